@@ -51,11 +51,12 @@ export async function objectStoreObjects(namespace: string): Promise<{ items: ob
     image: SEAWEEDFS.image,
     command: ['sh', '-c', START],
     envFrom: [{ secretRef: { name: server.name } }],
-    readinessProbe: {
+    // A readiness probe would start a process every second for as long as the server runs.
+    startupProbe: {
       exec: { command: ['test', '-e', '/data/ready'] },
       periodSeconds: 1,
       timeoutSeconds: 30,
-      failureThreshold: 99,
+      failureThreshold: 300,
     },
     volumeMounts: ['data', 'tls'].map((name) => ({ name, mountPath: `/${name}` })),
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },

@@ -7,9 +7,10 @@ export const TRAEFIK_PROGRAM: Program = {
   binary: 'traefik',
 };
 
+// Versions 4.12 to 4.20 now and then start into a loop that takes every core (seaweedfs#9045).
 export const SEAWEEDFS: Program = {
-  image: 'docker.io/chrislusf/seaweedfs:4.18',
+  image: 'docker.io/chrislusf/seaweedfs:4.09',
   package: 'seaweedfs',
-  version: '4.18',
+  version: '4.09',
   binary: 'weed',
 };
