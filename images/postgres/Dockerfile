@@ -10,5 +10,6 @@ RUN sh /usr/local/share/berth/setup.sh before / \
   && sh /usr/local/share/berth/setup.sh after / \
   && rm -rf /var/lib/apt/lists/*
 
-ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/lib/postgresql/17/bin LC_ALL=C.UTF-8
+# Postgres's own programs come before Debian's Perl wrappers, which take longer to start than psql itself.
+ENV PATH=/usr/local/bin:/usr/lib/postgresql/17/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C.UTF-8
 USER 101:103

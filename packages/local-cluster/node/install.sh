@@ -52,9 +52,21 @@ build_layers() {
   tar -C "$STORE/spilo" --mode=a+rX -cf "$STORE/spilo.tar" usr
 }
 
+# Unpacking takes a node several seconds, so each starts from a copy of this runtime's state.
+unpack_images() (
+  cd "$STORE"
+  printf 'version = 2\ndisabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.internal.v1.opt"]\n' >containerd.toml
+  socket=$(mktemp -d)/containerd.sock
+  unshare --mount containerd --config containerd.toml --root "$STORE/containerd" --state "${socket%/*}" \
+    --address "$socket" 2>containerd.log &
+  trap 'kill $!; wait; rm -r "${socket%/*}"' EXIT
+  until [[ -S $socket ]]; do kill -0 $! && sleep 0.1 || exit; done
+  tar -C layout -c . | ctr --address "$socket" --namespace k8s.io images import - >/dev/null
+)
+
 install_images() {
   local layout=$STORE/layout version postgres base spilo tag
-  version=$(cat "$0" "$POSTGRES"/{packages.txt,setup.sh} | sha256sum)
+  version=$(cat "$0" "$(dirname "$0")/oci.sh" "$POSTGRES"/{packages.txt,setup.sh} | sha256sum)
   [[ -f $STORE/version && $(<"$STORE/version") == "$version" ]] && return
   rm -rf "$STORE"
   mkdir -p "$layout"
@@ -71,6 +83,8 @@ install_images() {
       add_image "$layout" "docker.io/library/nginx:$tag" "[$base]" '{"Cmd": ["nginx", "-g", "daemon off;"]}'
     done
   } | write_index "$layout"
+  unpack_images
+  rm -r "$layout"
   echo "$base" >"$STORE/base-layer.json"
   echo "$version" >"$STORE/version"
 }

@@ -103,13 +103,22 @@ volumePluginDir: $PWD/plugins
 END
 }
 
+# Layers never change, so on one file system all nodes share their files. containerd's databases do change.
+copy_images() {
+  local source=$CLUSTER_CACHE/images/containerd how=--reflink=auto
+  if [[ $(stat -c %m "$source") == "$(stat -c %m .)" ]]; then how=--link; fi
+  rm -rf containerd
+  cp -a "$how" "$source" containerd
+  (cd "$source" && cp --parents --remove-destination ./*/*.db "$OLDPWD/containerd")
+  touch imported
+}
+
 # The argument is the pods' subnet.
 start_runtime() {
   write_node_config "$1"
+  [[ -e imported ]] || copy_images
   start containerd --config containerd.toml
   await ctr version
-  [[ -e imported ]] || tar -C "$CLUSTER_CACHE/images/layout" -c . | ctr --namespace k8s.io images import -
-  touch imported
 }
 
 start_kubelet() { supervise kubelet --kubeconfig=kubeconfig --config=kubelet.yaml --node-ip="$1"; }

@@ -16,7 +16,7 @@ add_blob() {
 add_image() {
   local layout=$1 tag=$2 layers=$3 settings=$4 config
   jq -n --argjson layers "$layers" --argjson settings "$settings" --arg arch "$(dpkg --print-architecture)" \
-    --arg path PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/lib/postgresql/17/bin \
+    --arg path PATH=/usr/local/bin:/usr/lib/postgresql/17/bin:/usr/sbin:/usr/bin:/sbin:/bin \
     '{architecture: $arch, os: "linux", config: ($settings | .Env += [$path, "LC_ALL=C.UTF-8"]),
       rootfs: {type: "layers", diff_ids: [$layers[].digest]}}' >"$layout/blob"
   config=$(add_blob "$layout" "$layout/blob" config.v1+json)

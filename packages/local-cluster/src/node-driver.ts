@@ -111,8 +111,12 @@ export class NodeDriver implements Driver {
   }
 
   async loadProgram(program: Program): Promise<void> {
+    const name = `${program.package}-${program.version}`;
+    const mark = this.#path(`${name}.imported`);
+    if (existsSync(mark)) return;
     await installProgram(program);
-    await this.#importImage('program.sh', program.image, `${program.package}-${program.version}`, program.binary);
+    await this.#importImage('program.sh', program.image, name, program.binary);
+    await writeFile(mark, '');
   }
 
   async bridge(port: number, relay: Server): Promise<() => Promise<void>> {
