@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { text } from 'node:stream/consumers';
+import { WebSocket } from 'ws';
 import { parse } from 'yaml';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into objects of every kind
@@ -13,7 +15,7 @@ const DISCOVERY = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscov
 export class Api {
   readonly #server: string;
   readonly #agent: Agent;
-  readonly #token?: string;
+  readonly #authorization: Record<string, string>;
   readonly #kinds = new Map<string, { base: string; plural: string; namespaced: boolean }>();
 
   constructor(kubeconfig: string) {
@@ -21,7 +23,7 @@ export class Api {
     const [{ cluster }, { user }] = [clusters[0], users[0]];
     const decode = (data?: string) => (data ? Buffer.from(data, 'base64') : undefined);
     this.#server = cluster.server;
-    this.#token = user.token;
+    this.#authorization = user.token ? { authorization: `Bearer ${user.token}` } : {};
     this.#agent = new Agent({
       keepAlive: true,
       ca: decode(cluster['certificate-authority-data']),
@@ -32,10 +34,9 @@ export class Api {
 
   /** An error carries the HTTP status as `status`. */
   async request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}): Promise<Json> {
-    const authorization = this.#token ? { authorization: `Bearer ${this.#token}` } : {};
     const payload = body === undefined ? '' : JSON.stringify(body);
     const described = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(payload) };
-    const options = { method, agent: this.#agent, headers: { ...described, ...authorization, ...headers } };
+    const options = { method, agent: this.#agent, headers: { ...described, ...this.#authorization, ...headers } };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       request(this.#server + path, options, resolve)
         .on('error', reject)
@@ -45,6 +46,24 @@ export class Api {
     const status = response.statusCode ?? 0;
     if (status >= 300) throw Object.assign(new Error(`${method} ${path}: ${status} ${answer}`), { status });
     return response.headers['content-type']?.includes('json') ? JSON.parse(answer) : answer;
+  }
+
+  /** Runs a command in the pod at `path`, and gives its output. A failure's message holds what it printed. */
+  async exec(path: string, container: string, command: string[]): Promise<string> {
+    const query = new URLSearchParams({ container, stdout: 'true', stderr: 'true' });
+    for (const word of command) query.append('command', word);
+    const options = { agent: this.#agent, headers: this.#authorization };
+    const socket = new WebSocket(`${this.#server}${path}/exec?${query.toString()}`, 'v4.channel.k8s.io', options);
+    // A message's first byte is its channel.
+    const messages: Buffer[] = [];
+    socket.on('message', (message: Buffer) => messages.push(message));
+    await once(socket, 'close');
+    const [stdout = '', stderr, status = ''] = [1, 2, 3].map((channel) =>
+      Buffer.concat(messages.filter(([first]) => first === channel).map((each) => each.subarray(1))).toString(),
+    );
+    const { status: outcome, message = 'The connection was lost.' } = JSON.parse(status || '{}');
+    if (outcome === 'Success') return stdout.replace(/\n$/, '');
+    throw new Error([`${command.join(' ')}: ${message}`, stderr, stdout].join('\n'));
   }
 
   /** `kind` is spelt as for kubectl: Deployment, deployments or deploy. */

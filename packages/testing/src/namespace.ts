@@ -78,9 +78,12 @@ export class TestNamespace {
   }
 
   /** Runs a command in `shop-0` or `deployment/shop`, and gives its output. */
-  exec(target: string | { pod: string; container: string }, ...command: string[]): Promise<string> {
-    const where = typeof target === 'string' ? [target] : [target.pod, '--container', target.container];
-    return this.kubectl('exec', ...where, '--', ...command);
+  async exec(target: string | { pod: string; container: string }, ...command: string[]): Promise<string> {
+    const { pod, container } = typeof target === 'string' ? { pod: target, container: undefined } : target;
+    // kubectl knows how to choose among a workload's pods.
+    if (pod.includes('/')) return this.kubectl('exec', pod, `--container=${container ?? ''}`, '--', ...command);
+    const path = await this.api.path('pod', this.name, pod);
+    return this.api.exec(path, container ?? (await this.get('pod', pod)).spec.containers[0].name, command);
   }
 
   /** For tests that need objects but no running pods. */
