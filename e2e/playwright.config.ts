@@ -6,7 +6,8 @@ import { defineConfig } from '@playwright/test';
 delete process.env.FORCE_COLOR;
 
 // Without one on PATH, Playwright uses its own: npx playwright install chromium.
-const chromium = ['chromium', 'chromium-browser', 'google-chrome']
+// The headless shell has no browser window to draw, and so takes much less processor time.
+const chromium = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
   .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
   .find((path) => existsSync(path));
 

@@ -40,11 +40,11 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
   'check-jsonschema': [['lint-scripts'], condaTool('check-jsonschema')],
   prometheus: [['playwright'], condaTool('prometheus')],
   vault: [['api'], condaTool('vault')],
-  git: [['pods', 'playwright'], systemTool('git')],
-  openssl: [['unit', 'api', 'pods', 'playwright'], systemTool('openssl')],
+  git: [['cluster', 'disruptive', 'playwright'], systemTool('git')],
+  openssl: [['unit', 'api', 'cluster', 'disruptive', 'playwright'], systemTool('openssl')],
   python3: [['unit', 'api'], () => isOnPath('python3') || fromDebian('python3') || fromCondaForge('python', 'python3')],
   PostgreSQL: [
-    ['unit', 'api', 'pods', 'playwright'],
+    ['unit', 'api', 'cluster', 'disruptive', 'playwright'],
     // Root's tests run it as nobody, who can't read root's cache. Hence Debian's first.
     () =>
       isOnPath('pg_ctl') ||
@@ -55,8 +55,8 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
   Chromium: [
     ['playwright'],
     () =>
-      ['chromium', 'chromium-browser', 'google-chrome'].some(isOnPath) ||
-      fromDebian('chromium', 'fonts-liberation') ||
+      ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].some(isOnPath) ||
+      fromDebian('chromium-headless-shell', 'fonts-liberation') ||
       succeeds('npx', 'playwright', 'install', 'chromium'),
   ],
   [`Helm 3 at ${HELM_3}`]: [

@@ -1,5 +1,5 @@
 // `npm test`: every step, or those named, as in `npm test -- lint types`. A failed step doesn't stop the others.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fail, run } from './node-24.mjs';
@@ -9,15 +9,17 @@ import { installTestTools } from './test-tools.ts';
 const reports = mkdtempSync(join(tmpdir(), 'berth-reports-'));
 process.on('exit', () => rmSync(reports, { recursive: true }));
 process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = join(reports, 'playwright');
+// The tests start Node hundreds of times on the same files.
+process.env.NODE_COMPILE_CACHE ??= join(reports, 'compiled');
 
-const vitest = (step: string, projects: string[]): string[] => [
+const vitest = (project: string): string[] => [
   'npx',
   'vitest',
   'run',
-  ...projects.map((project) => `--project=${project}`),
+  `--project=${project}`,
   '--reporter=default',
   '--reporter=json',
-  `--outputFile.json=${join(reports, step)}`,
+  `--outputFile.json=${join(reports, project)}`,
 ];
 
 // The build comes first, since it generates types that the linter reads.
@@ -26,15 +28,20 @@ const STEPS: Record<string, string[]> = {
   lint: ['npm', 'run', '--silent', 'lint'],
   'lint-scripts': ['npm', 'run', '--silent', 'lint-scripts'],
   types: ['npm', 'run', '--silent', 'types', '--', '--output-logs=errors-only'],
-  unit: vitest('unit', ['unit']),
-  api: vitest('api', ['api']),
-  pods: vitest('pods', ['cluster', 'disruptive']),
+  unit: vitest('unit'),
+  api: vitest('api'),
+  cluster: vitest('cluster'),
+  disruptive: vitest('disruptive'),
   playwright: ['npx', 'playwright', 'test', '--config=e2e', '--reporter=list,json'],
 };
 
-const GROUPS = new Map([['vitest', ['unit', 'api', 'pods']]]);
+const GROUPS = new Map([
+  ['pods', ['cluster', 'disruptive']],
+  ['vitest', ['unit', 'api', 'cluster', 'disruptive']],
+]);
 
-const CLUSTER_STEPS = ['api', 'pods', 'playwright'];
+const POD_STEPS = ['cluster', 'disruptive', 'playwright'];
+const CLUSTER_STEPS = ['api', ...POD_STEPS];
 // The control plane and kubectl then collect garbage less often, which leaves the tests more processor time.
 const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '800MiB' };
 
@@ -50,22 +57,41 @@ installTestTools(chosen);
 
 const tallies: Tally[] = [];
 const lines: string[] = [];
-for (const name of chosen) {
+
+/** Gives the exit code. The output of a step that runs beside another is shown when it ends. */
+async function runStep(name: string, isBeside = false): Promise<number> {
   const [file = '', ...args] = STEPS[name] ?? [];
-  console.log(`\n== ${name}`);
+  const [reportPath, logPath] = [join(reports, name), join(reports, `${name}.log`)];
+  const log = isBeside ? openSync(logPath, 'w') : undefined;
+  if (!isBeside) console.log(`\n== ${name}`);
   const started = Date.now();
-  // Most of this step waits for pods. If the build fails, the upgrade test repeats it and reports why.
-  const releases = name === 'pods' && run(process.execPath, ['e2e/upgrade/build-releases.ts'], { stdio: 'ignore' });
   const env = { ...(CLUSTER_STEPS.includes(name) && GO_SETTINGS), ...process.env };
-  const [code] = await Promise.all([run(file, args, { env }), releases]);
-  const path = join(reports, name);
-  const report = existsSync(path)
-    ? (JSON.parse(readFileSync(path, 'utf8')) as VitestReport | PlaywrightReport)
+  const code = await run(file, args, { env, stdio: log ? ['ignore', log, log] : 'inherit' });
+  if (log) closeSync(log);
+  const report = existsSync(reportPath)
+    ? (JSON.parse(readFileSync(reportPath, 'utf8')) as VitestReport | PlaywrightReport)
     : undefined;
   tallies.push(tallyOf(code, report));
   lines.push(`${name.padEnd(14)}${code === 0 ? 'ok    ' : 'FAILED'}  ${Math.round((Date.now() - started) / 1000)} s`);
+  return code;
+}
+
+// If one of these fails, the test that needs its result repeats it and reports why.
+const prepare = (script: string): Promise<number> => run(process.execPath, [script], { stdio: 'ignore' });
+const preparations = [
+  chosen.some((name) => POD_STEPS.includes(name)) && prepare('packages/local-cluster/scripts/prepare.ts'),
+  chosen.includes('disruptive') && prepare('e2e/upgrade/build-releases.ts'),
+];
+
+// The disruptive tests run one at a time on a cluster of their own, and mostly wait.
+const beside = chosen.includes('playwright') ? chosen.find((name) => name === 'disruptive') : undefined;
+for (const name of chosen.filter((each) => each !== beside)) {
+  const second = name === 'playwright' && beside;
+  const [code] = await Promise.all([runStep(name), second && runStep(second, true)]);
+  if (second) console.log(`\n== ${second}\n${readFileSync(join(reports, `${second}.log`), 'utf8')}`);
   if (INTERRUPTED.includes(code)) break;
 }
+await Promise.all(preparations);
 
 console.log(['', ...lines, '', summary(tallies)].join('\n'));
 process.exitCode = tallies.some(({ failed }) => failed > 0) ? 1 : 0;
