@@ -1,5 +1,5 @@
 import { type Application, type ExternalSecretStatus, names } from '@berth/application';
-import { keyOf, kinds, type Secret } from '@berth/kube';
+import { keyOf, kinds } from '@berth/kube';
 import { parseJson } from '../json.ts';
 import type { Observer, ObserverContext, Reader } from '../part.ts';
 import { counter } from '../report/metrics.ts';
@@ -42,24 +42,15 @@ export function externalSecretObserver({
     subscriptions.delete(key);
   }
 
-  function subscribe(
-    app: Application,
-    keySecret: Secret | undefined,
-    found: SubscriptionOptions['found'],
-  ): Subscription {
-    const { namespace, name, uid } = app;
-    return new Subscription({
-      key: new HashKey(keySecret),
-      allowed,
-      found,
-      // No trigger means a first value, which pods wait for. In a burst it mustn't join the back of the queue.
-      changed: (trigger) => enqueue(keyOf({ namespace, name }), trigger, trigger ? 'normal' : 'urgent'),
-      fetched(outcome, message) {
-        fetches.inc({ outcome });
-        recorder.recordFetch({ namespace, name, uid, at: new Date(), outcome, message });
-      },
-    });
-  }
+  // One for all, since a closure made during a reconcile would keep all of that reconcile in memory.
+  const listener: SubscriptionOptions['listener'] = {
+    // No trigger means a first value, which pods wait for. In a burst it mustn't join the back of the queue.
+    changed: (subject, trigger) => enqueue(keyOf(subject), trigger, trigger ? 'normal' : 'urgent'),
+    fetched(subject, outcome, message) {
+      fetches.inc({ outcome });
+      recorder.recordFetch({ ...subject, at: new Date(), outcome, message });
+    },
+  };
 
   return {
     async observe(app, read) {
@@ -74,7 +65,15 @@ export function externalSecretObserver({
       const stored = storedText ? parseJson<ExternalSecretStatus>(storedText) : (read.earlierSecretState() ?? {});
       const target = await findTarget(app, read, stored);
       // It resumes from the stored state, so that a restart causes no fetch, write or rollout.
-      const subscription = known ?? subscribe(app, keySecret, { state: stored, values: target && valuesOf(target) });
+      const subscription =
+        known ??
+        new Subscription({
+          subject: { namespace: app.namespace, name: app.name, uid: app.uid },
+          key: new HashKey(keySecret),
+          allowed,
+          found: { state: stored, values: target && valuesOf(target) },
+          listener,
+        });
       subscriptions.set(key, subscription);
       if (app.suspend) subscription.pause();
       else {

@@ -29,14 +29,19 @@ export interface LastGoodValues {
 /** How the last fetch ended, and what it was for. */
 export type LastFetch = Pick<ExternalSecretStatus, 'source' | 'refresh' | 'failure'>;
 
+type Subject = Pick<FetchRecord, 'namespace' | 'name' | 'uid'>;
+
 export interface SubscriptionOptions {
+  subject: Subject;
   key: HashKey;
   allowed: AllowList;
   /** What an earlier operator left: its state, and the target's values. */
   found: { state: ExternalSecretStatus; values?: Record<string, string> };
-  fetched(outcome: FetchRecord['outcome'], message?: string): void;
-  /** There is something new to write. */
-  changed(trigger?: Trigger): void;
+  listener: {
+    fetched(subject: Subject, outcome: FetchRecord['outcome'], message?: string): void;
+    /** There is something new to write. */
+    changed(subject: Subject, trigger?: Trigger): void;
+  };
 }
 
 /** All that decides which values a fetch gives. */
@@ -170,23 +175,24 @@ export class Subscription {
 
   #settle({ source, refresh = this.last.refresh }: SourceRequest, loaded: Loaded): void {
     const { last, lastGood } = this;
+    const { subject, listener } = this.#options;
     const since = (this.isCurrent(source) && last.failure?.since) || timestamp();
     this.last = { source: this.#hashOf(source), refresh, failure: undefined };
 
     if (loaded instanceof SourceFailure) {
       this.#failures++;
       this.last.failure = { reason: loaded.reason, message: loaded.message, since };
-      this.#options.fetched('failed', loaded.message);
+      listener.fetched(subject, 'failed', loaded.message);
     } else {
       this.#failures = 0;
       this.#etag = loaded.etag;
       const revision = loaded.content && this.key.hash(loaded.content.canonical);
       if (loaded.content && revision && revision !== lastGood?.revision) this.#keep(loaded.content.values, revision);
       const previous = lastGood?.revision ?? this.#options.found.state.revision;
-      this.#options.fetched(this.lastGood?.revision === previous ? 'unchanged' : 'changed');
+      listener.fetched(subject, this.lastGood?.revision === previous ? 'unchanged' : 'changed');
     }
 
     if (this.lastGood === lastGood && JSON.stringify(this.last) === JSON.stringify(last)) return;
-    this.#options.changed(lastGood && (refresh === last.refresh ? 'rotation' : 'action'));
+    listener.changed(subject, lastGood && (refresh === last.refresh ? 'rotation' : 'action'));
   }
 }

@@ -34,11 +34,12 @@ export const releaseOf = (object: KubeObject | undefined): number =>
 export const lastGoodOf = (releases: Release[], before = Number.POSITIVE_INFINITY): Release | undefined =>
   releases.find(({ number, state }) => number < before && state.phase === 'Succeeded');
 
-const parsed = new WeakMap<ConfigMap, Release[]>();
+// Several parts read the records in one reconcile. Kept for longer, each would be one more copy of a template.
+const parsed = new WeakMap<ConfigMap, WeakRef<Release[]>>();
 
 function read(record: ConfigMap): Release[] {
-  const releases = parsed.get(record) ?? readReleases([record]);
-  parsed.set(record, releases);
+  const releases = parsed.get(record)?.deref() ?? readReleases([record]);
+  parsed.set(record, new WeakRef(releases));
   return releases;
 }
 
