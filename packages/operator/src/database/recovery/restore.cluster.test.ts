@@ -4,6 +4,10 @@ import { TestOperator } from '../../../test/operator.ts';
 import { recoverableApp, test } from '../../../test/recovery.ts';
 
 const LIST_FOLDERS = 'print(*sorted(Repository(location).catalogs()))';
+// SeaweedFS, unlike S3, lists a folder for a while after its last file is gone.
+const LIST_FOLDERS_WITH_FILES = `
+found = json.loads(Repository(location).on_file("repo-ls", "--recurse", "--output=json"))
+print(*{path.split("/")[0] for path, each in found.items() if each["type"] == "file"})`;
 
 test('a restore in place has exactly the rows before its time, can be undone, and old archives expire', {
   timeout: 600_000,
@@ -39,6 +43,7 @@ test('a restore in place has exactly the rows before its time, can be undone, an
   // Three weeks pass.
   const folders = (await shop.inArchive(LIST_FOLDERS)).split(' ');
   expect(folders).toHaveLength(3);
+  expect((await shop.inArchive(LIST_FOLDERS_WITH_FILES)).split(' ').sort()).toEqual(folders);
   await shop.editArchive(
     `
 for folder, each in Repository(location).catalogs().items():
@@ -49,9 +54,7 @@ for folder, each in Repository(location).catalogs().items():
   await eventually(async () =>
     expect((await shop.status()).archive).toMatchObject({ backups: { length: 2 }, windows: { length: 1 } }),
   );
-  await eventually(async () =>
-    expect((await shop.inArchive('print(*Repository(location).files())')).split(' ')).toHaveLength(1),
-  );
+  await eventually(async () => expect(await shop.inArchive(LIST_FOLDERS_WITH_FILES)).toBeOneOf(folders));
   await shop.editArchive(
     `
 each = own.read_catalog()
