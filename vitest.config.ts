@@ -60,7 +60,7 @@ export default defineConfig({
           ...onCluster,
           name: 'cluster',
           include: named('.cluster.test.ts'),
-          maxWorkers: 4,
+          maxWorkers: 5,
           sequence: { groupOrder: 2 },
         },
       },

@@ -23,7 +23,8 @@ export default defineConfig({
   ],
   // Tests share one cluster, so each limits its server to namespaces of its own.
   fullyParallel: true,
-  workers: 2,
+  // Much of a test waits for pods, so more run at once than there are cores.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   // Real pods start within these, also on two busy cores.
   timeout: 300_000,

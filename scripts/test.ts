@@ -77,11 +77,10 @@ async function runStep(name: string, isBeside = false): Promise<number> {
 }
 
 // If one of these fails, the test that needs its result repeats it and reports why.
-const prepare = (script: string): Promise<number> => run(process.execPath, [script], { stdio: 'ignore' });
 const preparations = [
-  chosen.some((name) => POD_STEPS.includes(name)) && prepare('packages/local-cluster/scripts/prepare.ts'),
-  chosen.includes('disruptive') && prepare('e2e/upgrade/build-releases.ts'),
-];
+  ...(chosen.some((name) => POD_STEPS.includes(name)) ? ['packages/local-cluster/scripts/prepare.ts'] : []),
+  ...(chosen.includes('disruptive') ? ['e2e/upgrade/build-releases.ts'] : []),
+].map((script) => run(process.execPath, [script], { stdio: 'ignore' }));
 
 // The disruptive tests run one at a time on a cluster of their own, and mostly wait.
 const beside = chosen.includes('playwright') ? chosen.find((name) => name === 'disruptive') : undefined;
