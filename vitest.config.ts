@@ -60,7 +60,7 @@ export default defineConfig({
           ...onCluster,
           name: 'cluster',
           include: named('.cluster.test.ts'),
-          maxWorkers: 5,
+          maxWorkers: 4,
           sequence: { groupOrder: 2 },
         },
       },

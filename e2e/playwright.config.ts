@@ -23,8 +23,7 @@ export default defineConfig({
   ],
   // Tests share one cluster, so each limits its server to namespaces of its own.
   fullyParallel: true,
-  // Much of a test waits for pods, so more run at once than there are cores.
-  workers: 3,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   // Real pods start within these, also on two busy cores.
   timeout: 300_000,
