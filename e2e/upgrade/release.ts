@@ -17,7 +17,9 @@ export async function buildRelease(commit: string): Promise<{ entry: string; crd
   if (!existsSync(folder)) {
     await mkdir(CACHE, { recursive: true });
     const work = await mkdtemp(join(CACHE, 'building-'));
-    const script = 'git -C "$0" archive "$1" | tar -x && git init -q && npm test -- build';
+    // As for a tarball. Its `npm test -- build` would also install test tools, and compete for apt's lock.
+    const build = 'npm_command=pack node scripts/launch.mjs prepare';
+    const script = `git -C "$0" archive "$1" | tar -x && git init -q && ${build}`;
     // npm's own variables would point it at this checkout.
     const env = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD|NODE_ENV|VITEST)/.test(name)),
