@@ -88,5 +88,5 @@ while :; do
   sleep 1
 done &
 mkdir -p /tmp/site
-ln -sf /etc/berth/scripts/quiet_log.py /tmp/site/sitecustomize.py
+ln -sf /etc/berth/scripts/patroni_site.py /tmp/site/sitecustomize.py
 PYTHONPATH=/tmp/site${PYTHONPATH:+:$PYTHONPATH} exec patroni /tmp/patroni
