@@ -13,6 +13,12 @@ export interface Entry {
 }
 
 type Comparator = (a: Entry, b: Entry) => number;
+
+export interface Order {
+  comparator: Comparator;
+  sorted: Entry[];
+}
+
 export type Source = Pick<Informer<ApplicationResource>, 'get' | 'list' | 'subscribe'>;
 
 export interface IndexListener {
@@ -40,7 +46,8 @@ function toEntry(resource: ApplicationResource): Entry {
   return { row, title: (row.displayName || row.name).toLowerCase(), text: text.toLowerCase() };
 }
 
-function positionOf(entry: Entry, sorted: Entry[], comparator: Comparator): number {
+/** Where the entry is, or would be. */
+export function positionOf(entry: Entry, { sorted, comparator }: Order): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -55,7 +62,7 @@ export class ApplicationIndex {
   readonly #source: Source;
   readonly #listener: IndexListener;
   readonly #entries = new Map<string, Entry>();
-  readonly #orders = new Map<string, { comparator: Comparator; sorted: Entry[] }>();
+  readonly #orders = new Map<string, Order>();
   readonly #sizes = new Map<string, number>();
   /** Undefined while there is no index. */
   #pending?: Set<string>;
@@ -84,15 +91,15 @@ export class ApplicationIndex {
   }
 
   /** Valid until the next read. */
-  sorted(by: keyof typeof ORDERS, order: 'asc' | 'desc'): readonly Entry[] {
+  order(by: keyof typeof ORDERS, direction: 'asc' | 'desc'): Order {
     this.#catchUp();
-    const known = this.#orders.get(`${by} ${order}`);
-    if (known) return known.sorted;
-    const sign = order === 'asc' ? 1 : -1;
+    const known = this.#orders.get(`${by} ${direction}`);
+    if (known) return known;
+    const sign = direction === 'asc' ? 1 : -1;
     const comparator: Comparator = (a, b) => sign * ORDERS[by](a, b) || ORDERS.name(a, b) || compare(a.text, b.text);
-    const sorted = [...this.#entries.values()].sort(comparator);
-    this.#orders.set(`${by} ${order}`, { comparator, sorted });
-    return sorted;
+    const order = { comparator, sorted: [...this.#entries.values()].sort(comparator) };
+    this.#orders.set(`${by} ${direction}`, order);
+    return order;
   }
 
   #catchUp(): void {
@@ -105,9 +112,9 @@ export class ApplicationIndex {
     const resource = this.#source.get(ref);
     const [before, after] = [this.#entries.get(key), resource && toEntry(resource)];
     if (isDeepStrictEqual(before, after)) return;
-    for (const { comparator, sorted } of this.#orders.values()) {
-      if (before) sorted.splice(positionOf(before, sorted, comparator), 1);
-      if (after) sorted.splice(positionOf(after, sorted, comparator), 0, after);
+    for (const order of this.#orders.values()) {
+      if (before) order.sorted.splice(positionOf(before, order), 1);
+      if (after) order.sorted.splice(positionOf(after, order), 0, after);
     }
     if (before) this.#listener.counted(before, -1);
     if (after) this.#listener.counted(after, 1);

@@ -2,18 +2,18 @@ import { HEALTH_STATES } from '@berth/application';
 import { LRUCache } from 'lru-cache';
 import type { ListPage, ListQuery } from './list.ts';
 import type { ApplicationIndex, Entry } from './list-index.ts';
-import type { Row } from './list-row.ts';
+import { Prefix } from './list-prefix.ts';
 
 export type Filter = Pick<ListQuery, 'search' | 'namespace' | 'database'>;
 
-const MOST_PAGES = 20;
+const MOST_ORDERS = 10;
 
-/** The Applications that pass one filter. Its counts follow each change, and its pages last until one concerns them. */
+/** The Applications that pass one filter. Its counts and its pages follow each change. */
 export class Selection {
   readonly #index: ApplicationIndex;
   readonly #has: (entry: Entry) => boolean;
   readonly #counts: ListPage['counts'] = { failing: 0, degraded: 0, progressing: 0, suspended: 0, ready: 0 };
-  readonly #pages = new LRUCache<string, Row[]>({ max: MOST_PAGES });
+  readonly #prefixes = new LRUCache<string, Prefix>({ max: MOST_ORDERS });
 
   constructor(index: ApplicationIndex, allowed: ReadonlySet<string>, { search, namespace, database }: Filter) {
     const words = search?.toLowerCase().match(/\S+/g) ?? [];
@@ -30,7 +30,7 @@ export class Selection {
   count(entry: Entry, step: 1 | -1): void {
     if (!this.#has(entry)) return;
     this.#counts[entry.row.health.state] += step;
-    if (this.#pages.size > 0) this.#pages.clear();
+    if (this.#prefixes.size > 0) this.#prefixes.forEach((prefix) => prefix.follow(entry, step));
   }
 
   page({ health, sort, order, cursor, limit }: ListQuery): Omit<ListPage, 'visible'> {
@@ -38,17 +38,11 @@ export class Selection {
     const total = states.reduce((sum, state) => sum + this.#counts[state], 0);
     const start = cursor ?? 0;
     const end = Math.min(start + limit, total);
-    const find = (): Row[] => {
-      const rows: Row[] = [];
-      for (const entry of this.#index.sorted(sort, order)) {
-        if (rows.length === end) break;
-        if (this.#has(entry) && states.includes(entry.row.health.state)) rows.push(entry.row);
-      }
-      return rows.slice(start);
-    };
-    const key = JSON.stringify([states, sort, order, start, limit]);
-    const items = this.#pages.get(key) ?? find();
-    this.#pages.set(key, items);
+    const key = JSON.stringify([states, sort, order]);
+    const matches = (entry: Entry): boolean => states.includes(entry.row.health.state) && this.#has(entry);
+    const prefix = this.#prefixes.get(key) ?? new Prefix(this.#index.order(sort, order), matches);
+    this.#prefixes.set(key, prefix);
+    const items = prefix.slice(start, end).map(({ row }) => row);
     return { items, total, counts: { ...this.#counts }, nextCursor: end < total ? end : undefined };
   }
 }

@@ -94,12 +94,15 @@ test('after any changes between reads, the index gives what a new one would', as
     order: fc.constantFrom('asc', 'desc'),
     search: fc.constantFrom(undefined, 'shop'),
     health: fc.constantFrom(undefined, ['ready']),
-    limit: fc.constantFrom(2, 100),
   });
-  const steps = fc.array(fc.tuple(fc.array(fc.tuple(resource, fc.boolean())), query), { minLength: 20 });
-  const property = fc.asyncProperty(steps, async (all) => {
+  const page = fc.record({ cursor: fc.nat(2), limit: fc.constantFrom(1, 2, 100) });
+  const changeList = fc.array(fc.tuple(resource, fc.boolean()), { maxLength: 4 });
+  const steps = fc.array(fc.tuple(changeList, fc.nat(2), page), { minLength: 30 });
+  // Few queries, so that each is asked again after changes.
+  const property = fc.asyncProperty(fc.tuple(query, query, query), steps, async (queries, all) => {
     const { stored, change, list } = indexOf([]);
-    for (const [changes, asked] of all) {
+    for (const [changes, which, paging] of all) {
+      const asked = { ...queries[which], ...paging };
       for (const [changed, isGone] of changes) change(changed, isGone);
       const fresh = indexOf([...stored.values()]);
       expect(await list(asked)).toEqual(await fresh.list(asked));
@@ -116,10 +119,10 @@ test('an index that was dropped, since no one read it, is whole at the next read
   expect((await list({})).total).toBe(MOST_PENDING + 4);
 });
 
-test('a change keeps the pages of the filters that it has nothing to do with', async () => {
+test('a change gives a new object for its own row alone', async () => {
   const { change, list } = indexOf(apps);
-  const [shops, all] = [await list({ search: 'shop' }), await list({})];
+  const before = await list({});
   change(app('a', 'blog', { replicas: 7 }));
-  expect((await list({ search: 'shop' })).items).toBe(shops.items);
-  expect((await list({})).items).not.toEqual(all.items);
+  change(structuredClone(apps[0]));
+  expect((await list({})).items.map((row, index) => row === before.items[index])).toEqual([false, true, true]);
 });

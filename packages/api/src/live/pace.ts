@@ -1,4 +1,4 @@
-const BATCH_DELAY_MS = 20;
+export const BATCH_DELAY_MS = 20;
 const MS_FOR_EACH_STREAM = 10;
 /** After `all`, every open page fetches again. In a burst that must leave the operator its share of the process. */
 const BURST_INTERVAL_MS = 500;
@@ -16,10 +16,10 @@ export class Pace {
     };
   }
 
-  /** The pauses of all streams end at the same moments, so that they can share the pages that they read then. */
-  pauseMs(isBurst: boolean, now = Date.now()): number {
+  /** With jitter: streams that all went on at the same moment would hold up every request. */
+  pauseMs(isBurst: boolean, random = Math.random()): number {
     const shortest = isBurst ? BURST_INTERVAL_MS : BATCH_DELAY_MS;
     const interval = Math.min(Math.max(this.#streams * MS_FOR_EACH_STREAM, shortest), LONGEST_INTERVAL_MS);
-    return interval - (now % interval);
+    return interval * (0.5 + random);
   }
 }

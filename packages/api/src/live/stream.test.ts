@@ -50,10 +50,10 @@ test('a reader who leaves without reading on leaves no listener behind', async (
   expect([listeners.size, history.listenerCount('change')]).toEqual([0, 0]);
 });
 
-test('streams pause until the same moment, which is further off the more of them are open', () => {
+test('streams pause for different times, and longer the more of them are open', () => {
   const pace = new Pace();
   const leaves = Array.from({ length: 100 }, () => pace.join());
-  expect([pace.pauseMs(false, 7100), pace.pauseMs(true, 7900)]).toEqual([900, 100]);
+  expect([pace.pauseMs(false, 0), pace.pauseMs(true, 1)]).toEqual([500, 1500]);
   for (const leave of leaves.slice(1)) leave();
-  expect([pace.pauseMs(false, 7000), pace.pauseMs(true, 7000)]).toEqual([20, 500]);
+  expect([pace.pauseMs(false, 0.5), pace.pauseMs(true, 0.5)]).toEqual([20, 500]);
 });

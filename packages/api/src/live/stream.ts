@@ -7,6 +7,7 @@ import type { Backend } from '../context.ts';
 import { explain, signedOut } from '../errors.ts';
 import type { Credential } from '../services.ts';
 import { type ListEvent, listChanges } from './list-changes.ts';
+import { BATCH_DELAY_MS } from './pace.ts';
 import { type Changed, PendingChanges } from './pending.ts';
 
 export interface HealthEvent {
@@ -33,7 +34,6 @@ type Subscriber = Pick<Backend, 'operator' | 'history' | 'pages' | 'pace'> & { u
 
 const HEARTBEAT_MS = 5000;
 const HEALTH_CHECK_MS = 250;
-const BATCH_DELAY_MS = 20;
 
 function healthOf({ operator, history }: Subscriber): HealthEvent {
   const { ok, message, dropped } = history.health;
@@ -54,7 +54,12 @@ export async function* liveEvents(
 ): AsyncGenerator<LiveEvent> {
   const { operator, history, pages, pace, user, credential } = subscriber;
   const pending = { applications: new PendingChanges(), history: new PendingChanges() };
-  let wake = (): void => {};
+  let onWake: (() => void) | undefined;
+  // Every change calls this for every stream, and resolving a promise again is slow in Node.
+  const wake = (): void => {
+    onWake?.();
+    onWake = undefined;
+  };
   const onHistory = (changed: Changed): void => {
     pending.history.add(changed);
     wake();
@@ -64,7 +69,7 @@ export async function* liveEvents(
     wake();
   });
   history.setMaxListeners(0).on('change', onHistory);
-  const ticker = setInterval(() => wake(), HEALTH_CHECK_MS);
+  const ticker = setInterval(wake, HEALTH_CHECK_MS);
   const held = new DisposableStack();
   held.defer(pace.join());
   held.defer(unsubscribe);
@@ -113,7 +118,7 @@ export async function* liveEvents(
 
       if (!changes || hasChanges) await sleep(pace.pauseMs(!changes || changes.applications === 'all'));
       if (pending.applications.size + pending.history.size === 0 && !signal?.aborted) {
-        await new Promise<void>((resolve) => (wake = resolve));
+        await new Promise<void>((resolve) => (onWake = resolve));
         await sleep(BATCH_DELAY_MS);
       }
     }
