@@ -44,11 +44,10 @@ export async function writeRevisions({ db, sql }: Transaction, entries: PendingE
   const relevant = entries.filter(({ row, spec }) => spec || isDeletion(row)).map(({ row }) => row);
   if (relevant.length === 0) return entries.map(({ row }) => row);
   const uid = { in: relevant.map((row) => row.uid) };
+  const generations = [...new Set(relevant.map((row) => row.generation))];
   const known = await db.revision.findMany({
-    where: {
-      uid,
-      OR: [{ supersededAt: null }, { generation: { in: [...new Set(relevant.map((row) => row.generation))] } }],
-    },
+    // With an OR, SQLite would go through every Application's current revision, by the index on `supersededAt`.
+    where: { uid, NOT: { supersededAt: { not: null }, generation: { notIn: generations } } },
     select: { id: true, uid: true, generation: true, supersededAt: true },
   });
   const seen = new Set(known.map(revisionKey));
