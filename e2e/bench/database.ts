@@ -4,6 +4,9 @@ import type { BenchEnv } from './environment.ts';
 import { percentile, report } from './figures.ts';
 
 const LOSSES = 20;
+/** Before an election, Patroni asks the old primary whether it is still there, and has no setting for this wait. */
+const PATRONI_PROBE_MS = 2000;
+const LOAD_SECONDS = 60;
 
 // Prints each row that Postgres acknowledged, and when. The timeout ends a write that hangs on a frozen primary.
 const WRITER = `trap exit TERM
@@ -51,18 +54,19 @@ function healthyPrimary({ ns }: BenchEnv): Promise<string> {
   });
 }
 
-/** The time from the loss to the first write that another primary acknowledged. */
-async function losePrimary(bench: BenchEnv, how: 'deleted' | 'frozen'): Promise<number> {
+const leaderLock = async ({ ns }: BenchEnv) => (await ns.get('configmap', 'shop-db-leader')).metadata.annotations;
+
+/** The seconds from the loss to the first write that another primary acknowledged, and their floor if it was frozen. */
+async function losePrimary(bench: BenchEnv, how: 'deleted' | 'frozen'): Promise<{ seconds: number; floor: number }> {
   const { cluster, ns } = bench;
   const pod = await healthyPrimary(bench);
   let started = Date.now();
   const thaw = how === 'frozen' ? await cluster.freezeContainer({ namespace: ns.name, pod }) : undefined;
   if (thaw) started = Date.now();
   else await ns.delete('pod', pod);
-  await eventually(
-    async () => ![pod, undefined].includes((await ns.get('configmap', 'shop-db-leader')).metadata.annotations.leader),
-    { interval: 100 },
-  );
+  const { renewTime, ttl } = await leaderLock(bench);
+  const earliestElection = Date.parse(renewTime) + Number(ttl) * 1000 + PATRONI_PROBE_MS;
+  await eventually(async () => ![pod, undefined].includes((await leaderLock(bench)).leader), { interval: 100 });
   const elected = Date.now();
   const rows = await eventually(
     async () => {
@@ -76,7 +80,16 @@ async function losePrimary(bench: BenchEnv, how: 'deleted' | 'frozen'): Promise<
     .slice(1)
     .map(({ at }, index) => ({ at, length: at - rows[index].at }))
     .filter(({ at }) => at > started);
-  return gaps.reduce((longest, gap) => (gap.length > longest.length ? gap : longest)).at - started;
+  const resumed = gaps.reduce((longest, gap) => (gap.length > longest.length ? gap : longest)).at;
+  return { seconds: (resumed - started) / 1000, floor: (earliestElection - started) / 1000 };
+}
+
+async function failoversUnderLoad(bench: BenchEnv): Promise<number> {
+  await healthyPrimary(bench);
+  const before = await leaderLock(bench);
+  const pgbench = `pgbench -iq -s 10 "$DATABASE_URL" && pgbench -c 32 -j 4 -T ${LOAD_SECONDS} "$DATABASE_URL"`;
+  await bench.ns.exec('deployment/shop', 'bash', '-c', pgbench);
+  return (await leaderLock(bench)).transitions - before.transitions;
 }
 
 export async function database(bench: BenchEnv): Promise<void> {
@@ -88,9 +101,12 @@ export async function database(bench: BenchEnv): Promise<void> {
   for (const state of ['running', 'stopped']) {
     if (state === 'stopped') await berth.stop();
     const times = { deleted: [] as number[], frozen: [] as number[] };
+    const floors: number[] = [];
     for (let loss = 0; loss < LOSSES / 2; loss++) {
       const how = loss % 4 === 1 ? 'frozen' : 'deleted';
-      times[how].push((await losePrimary(bench, how)) / 1000);
+      const { seconds, floor } = await losePrimary(bench, how);
+      times[how].push(seconds);
+      if (how === 'frozen') floors.push(floor);
     }
     for (const [how, usual, most] of [
       ['deleted', 3, 5],
@@ -100,7 +116,9 @@ export async function database(bench: BenchEnv): Promise<void> {
       report(`${name}, median of ${times[how].length}`, percentile(times[how], 0.5), 's', usual);
       report(`${name}, longest`, Math.max(...times[how]), 's', most);
     }
+    report('… floor: until Patroni allows an election, median', percentile(floors, 0.5), 's');
   }
+  report(`Failovers in ${LOAD_SECONDS} s of pgbench with 32 clients`, await failoversUnderLoad(bench), '', 0);
   await healthyPrimary(bench);
   const rows = await acknowledged(bench, 'shop');
   const stored = new Set((await ns.exec('deployment/shop', 'psql', '-XAtc', 'SELECT id FROM rows')).split('\n'));

@@ -53,6 +53,8 @@ export const deployment = (name: string): { kind: string; [field: string]: unkno
   },
 });
 
+export const OURS = { labelSelector: 'delivion.io/application', metadataOnly: true };
+
 export interface Watch<T> {
   /** Resolves at the first event from now on that matches. */
   next(matches: (object: T, isNew: boolean) => boolean): Promise<void>;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TestNamespace } from '@berth/testing';
 import { bearer, query } from '../access/api.ts';
-import { application, type BenchEnv, deployment, resetPeak, residentMegabytes, settle } from './environment.ts';
+import { application, type BenchEnv, childrenOf, resetPeak, residentMegabytes, settle } from './environment.ts';
 import { inParallel, report } from './figures.ts';
 import { openStream } from './open-dashboards.ts';
 import { slowestEdit } from './probe.ts';
@@ -65,12 +66,21 @@ export async function limits(bench: BenchEnv): Promise<void> {
   await beside('A review that changes and reverses them', () => post('application.review', { base, draft }), 50);
   await beside('That change', () => ns.patch('application', 'many', { spec: withVariables('b') }), 50);
 
-  const plain = deployment('plain');
-  Object.assign(plain.spec.template, withVariables('a').template);
-  await beside('Floor: a plain Deployment with those variables', () => ns.create(plain));
-
   const streams = [];
   await inParallel(500, 16, async () => streams.push((await openStream(bench, token, [{}])).resume()));
   await beside('500 live streams', () => sleep(5000));
   for (const stream of streams) stream.destroy();
+
+  await berth.stop();
+  berth.env.BERTH_NAMESPACE = ns.name;
+  await berth.start();
+  const unserved = await TestNamespace.create(bench.cluster);
+  const objects = await childrenOf(bench, 'many');
+  await beside('Floor: a script writes that spec and its objects, unseen by Berth', async () => {
+    const spec = { replicas: 0, ...withVariables('b') };
+    for (const object of [{ ...application('many'), spec }, ...objects('many')]) await unserved.create(object);
+  });
+  await beside('Floor: it changes the spec and the Deployment', async () => {
+    for (const kind of ['application', 'deployment']) await unserved.patch(kind, 'many', { spec: withVariables('a') });
+  });
 }

@@ -7,6 +7,7 @@ import {
   burst,
   childrenOf,
   deployment,
+  OURS,
   residentMegabytes,
   settle,
   untilReady,
@@ -49,8 +50,6 @@ async function driftRepairs(bench: BenchEnv, repair?: (name: string) => Promise<
   await deployments.stop();
   return times.slice(WARM_UP);
 }
-
-const OURS = { labelSelector: 'delivion.io/application', metadataOnly: true };
 
 /** Times `create` by turns with the peer, which is kube-controller-manager making a Deployment's ReplicaSet. */
 async function singleWrites(bench: BenchEnv, prefix: string, create: (name: string) => Promise<unknown>) {

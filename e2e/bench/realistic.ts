@@ -5,6 +5,7 @@ import {
   type BenchEnv,
   berthRequests,
   childrenOf,
+  OURS,
   residentMegabytes,
   settle,
   watch,
@@ -61,8 +62,7 @@ async function sampleObjects(bench: BenchEnv, source: string) {
 
 /** Calls `create` for each name, 16 at a time, and gives the time at which each of `objects` objects appeared. */
 async function createAll(bench: BenchEnv, objects: number, create: (name: string) => Promise<unknown>) {
-  const options = { labelSelector: 'delivion.io/application', metadataOnly: true };
-  const watches = await Promise.all(KINDS.map((kind) => watch(bench, kind, options)));
+  const watches = await Promise.all(KINDS.map((kind) => watch(bench, kind, OURS)));
   const appeared: { application: string; name: string; at: number }[] = [];
   const all = watches.map((each) =>
     each.next(({ metadata: { name, labels } }, isNew) => {

@@ -2,12 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { kinds } from '@berth/kube';
 import { metric } from '../access/api.ts';
 import { timePages } from './dashboard.ts';
-import { apiWrites, application, type BenchEnv, burst, residentMegabytes, settle, watch } from './environment.ts';
+import { apiWrites, application, type BenchEnv, burst, OURS, residentMegabytes, settle, watch } from './environment.ts';
 import { percentile, report, timed } from './figures.ts';
 import { signInUsers, withDashboards } from './open-dashboards.ts';
 import { slowestEdit } from './probe.ts';
-
-const OURS = { labelSelector: 'delivion.io/application', metadataOnly: true };
 
 async function firstPass({ berth }: BenchEnv): Promise<void> {
   while ((await metric(berth, 'berth_reconcile_duration_seconds_count')) < 10_000) await sleep(250);
