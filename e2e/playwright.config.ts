@@ -6,7 +6,7 @@ import { defineConfig } from '@playwright/test';
 delete process.env.FORCE_COLOR;
 
 // Without one on PATH, Playwright uses its own: npx playwright install chromium.
-// The headless shell has no browser window to draw, and so takes much less processor time.
+// The headless shell comes first, since it has no browser window to draw.
 const chromium = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
   .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
   .find((path) => existsSync(path));

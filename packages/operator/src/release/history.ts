@@ -38,7 +38,9 @@ export const lastGoodOf = (releases: Release[], before = Number.POSITIVE_INFINIT
 const parsed = new WeakMap<ConfigMap, WeakRef<Release[]>>();
 
 function read(record: ConfigMap): Release[] {
-  const releases = parsed.get(record)?.deref() ?? readReleases([record]);
+  const known = parsed.get(record)?.deref();
+  if (known) return known;
+  const releases = readReleases([record]);
   parsed.set(record, new WeakRef(releases));
   return releases;
 }
