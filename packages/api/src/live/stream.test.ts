@@ -53,7 +53,7 @@ test('a reader who leaves without reading on leaves no listener behind', async (
 test('streams pause for different times, and longer the more of them are open', () => {
   const pace = new Pace();
   const leaves = Array.from({ length: 100 }, () => pace.join());
-  expect([pace.pauseMs(false, 0), pace.pauseMs(true, 1)]).toEqual([500, 1500]);
+  expect([pace.pauseMs(false, 0), pace.pauseMs(true, 1)]).toEqual([500, 3000]);
   for (const leave of leaves.slice(1)) leave();
   expect([pace.pauseMs(false, 0.5), pace.pauseMs(true, 0.5)]).toEqual([20, 500]);
 });
