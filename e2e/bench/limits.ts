@@ -33,14 +33,17 @@ export async function limits(bench: BenchEnv): Promise<void> {
     const [first] = await response.json();
     if (!first.result) throw new Error(`${path} failed: ${first.error.message}`);
   }
+  function slowestEditBeside(work: () => Promise<unknown>): Promise<number> {
+    const busy = sleep(200)
+      .then(work)
+      .then(() => sleep(2000));
+    return slowestEdit(bench, busy, 50);
+  }
   async function beside(name: string, work: () => Promise<unknown>, mostMegabytes?: number): Promise<void> {
     await settle(bench);
     await resetPeak(bench);
     const before = await residentMegabytes(bench);
-    const busy = sleep(200)
-      .then(work)
-      .then(() => sleep(2000));
-    report(`${name}: the slowest edit`, await slowestEdit(bench, busy, 50), 'ms', 500);
+    report(`${name}: the slowest edit`, await slowestEditBeside(work), 'ms', 500);
     report('… the most further memory', (await residentMegabytes(bench, 'VmHWM')) - before, 'MB', mostMegabytes);
   }
 
@@ -76,11 +79,15 @@ export async function limits(bench: BenchEnv): Promise<void> {
   await berth.start();
   const unserved = await TestNamespace.create(bench.cluster);
   const objects = await childrenOf(bench, 'many');
-  await beside('Floor: a script writes that spec and its objects, unseen by Berth', async () => {
+  const floor = async (name: string, work: () => Promise<void>): Promise<void> => {
+    await settle(bench);
+    report(`Floor, unseen by Berth: ${name}`, await slowestEditBeside(work), 'ms');
+  };
+  await floor('a script writes that spec and its objects', async () => {
     const spec = { replicas: 0, ...withVariables('b') };
     for (const object of [{ ...application('many'), spec }, ...objects('many')]) await unserved.create(object);
   });
-  await beside('Floor: it changes the spec and the Deployment', async () => {
+  await floor('it changes the spec and the Deployment', async () => {
     for (const kind of ['application', 'deployment']) await unserved.patch(kind, 'many', { spec: withVariables('a') });
   });
 }
