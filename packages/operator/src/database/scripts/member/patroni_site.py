@@ -2,6 +2,11 @@
 
 import logging
 import sys
+import time
+from collections.abc import Callable
+
+# kube-proxy applies a change of endpoints up to a second late.
+LINGER_SECONDS = 2
 
 
 class WithoutRepeats(logging.Filter):
@@ -18,8 +23,39 @@ logging.getLogger("patroni.__main__").addFilter(WithoutRepeats())
 # Patroni leaves this line out only when "no action" follows it.
 logging.getLogger("patroni.ha").addFilter(lambda record: not record.getMessage().startswith("Lock owner:"))
 
-if sys.argv[0].endswith("patroni"):
+
+def hasten_failover() -> None:
     import patroni.postgresql
+    import psutil
+    from patroni.ha import Ha
 
     # A stopping primary gives up its lock once it sees that Postgres has shut down, and would look only once a second.
     patroni.postgresql.STOP_POLLING_INTERVAL = 0.05
+    stop, shutdown = patroni.postgresql.Postgresql.stop, Ha.shutdown
+
+    def stop_without_delay(
+        self: patroni.postgresql.Postgresql, *args: object, on_shutdown: "Callable | None" = None, **kwargs: object
+    ) -> bool:
+        """`on_shutdown` is for a postmaster that stays to archive WAL, and begins with a sleep of a second."""
+
+        def unless_exited(*locations: int) -> None:
+            postmaster = self.is_running()
+            if postmaster and psutil.wait_procs([postmaster], timeout=0.5)[1]:
+                on_shutdown(*locations)
+
+        return stop(self, *args, on_shutdown=on_shutdown and unless_exited, **kwargs)
+
+    def shut_down_and_linger(self: Ha) -> None:
+        """While the pod has its address, a client that is still sent there is refused, and doesn't hang."""
+        has_successor = self.is_leader() and self.cluster and len(self.cluster.members) > 1
+        # It is no longer served, and the standbys ask it before they elect.
+        self.patroni.api.socket.close()
+        shutdown(self)
+        if has_successor:
+            time.sleep(LINGER_SECONDS)
+
+    patroni.postgresql.Postgresql.stop, Ha.shutdown = stop_without_delay, shut_down_and_linger
+
+
+if sys.argv[0].endswith("patroni"):
+    hasten_failover()
