@@ -1,4 +1,5 @@
 import { type Entry, type Order, positionOf } from './list-index.ts';
+import type { Row } from './list-row.ts';
 
 /** The first entries of an order that match. It follows each change, so a page needs no scan from the start. */
 export class Prefix {
@@ -6,6 +7,7 @@ export class Prefix {
   readonly #matches: (entry: Entry) => boolean;
   readonly #own: Order;
   #longest = 0;
+  #page?: { start: number; end: number; rows: Row[] };
 
   constructor(all: Order, matches: (entry: Entry) => boolean) {
     this.#all = all;
@@ -18,18 +20,22 @@ export class Prefix {
     const { comparator, sorted } = this.#own;
     const last = sorted.at(-1);
     if (!last || comparator(entry, last) > 0 || !this.#matches(entry)) return;
+    this.#page = undefined;
     if (step < 0) sorted.splice(positionOf(entry, this.#own), 1);
     else sorted.splice(positionOf(entry, this.#own), 0, entry);
     if (sorted.length > this.#longest) sorted.pop();
   }
 
-  slice(start: number, end: number): Entry[] {
+  /** The same array, until a change concerns it or another page is asked for. */
+  page(start: number, end: number): Row[] {
+    if (this.#page?.start === start && this.#page.end === end) return this.#page.rows;
     const { sorted } = this.#own;
     this.#longest = Math.max(this.#longest, end);
     const last = sorted.at(-1);
     let position = last && sorted.length < end ? positionOf(last, this.#all) + 1 : 0;
     for (let entry; sorted.length < end && (entry = this.#all.sorted[position]); position++)
       if (this.#matches(entry)) sorted.push(entry);
-    return sorted.slice(start, end);
+    this.#page = { start, end, rows: sorted.slice(start, end).map(({ row }) => row) };
+    return this.#page.rows;
   }
 }

@@ -42,7 +42,7 @@ export class Selection {
     const matches = (entry: Entry): boolean => states.includes(entry.row.health.state) && this.#has(entry);
     const prefix = this.#prefixes.get(key) ?? new Prefix(this.#index.order(sort, order), matches);
     this.#prefixes.set(key, prefix);
-    const items = prefix.slice(start, end).map(({ row }) => row);
+    const items = prefix.page(start, end);
     return { items, total, counts: { ...this.#counts }, nextCursor: end < total ? end : undefined };
   }
 }

@@ -119,6 +119,14 @@ test('an index that was dropped, since no one read it, is whole at the next read
   expect((await list({})).total).toBe(MOST_PENDING + 4);
 });
 
+test('a change keeps the pages of the filters that it has nothing to do with', async () => {
+  const { change, list } = indexOf(apps);
+  const [shops, all] = [await list({ search: 'shop' }), await list({})];
+  change(app('a', 'blog', { replicas: 7 }));
+  expect((await list({ search: 'shop' })).items).toBe(shops.items);
+  expect((await list({})).items).not.toEqual(all.items);
+});
+
 test('a change gives a new object for its own row alone', async () => {
   const { change, list } = indexOf(apps);
   const before = await list({});

@@ -17,9 +17,9 @@ export interface ListEvent {
 export function listChanges(list: number, before: ListPage | undefined, after: ListPage): ListEvent | undefined {
   const { items: oldItems = [], ...oldTotals } = before ?? {};
   const { items, ...totals } = after;
-  // The index keeps a row's object until the row changes.
-  const known = new Set(oldItems);
-  const rows = items.filter((row) => !known.has(row));
+  if (items === oldItems && isDeepStrictEqual(oldTotals, totals)) return undefined;
+  const known = new Map(oldItems.map((row) => [row.uid, row]));
+  const rows = items.filter((row) => !isDeepStrictEqual(known.get(row.uid), row));
   const isSameOrder =
     before && items.length === oldItems.length && items.every(({ uid }, index) => uid === oldItems[index]?.uid);
   if (isSameOrder && rows.length === 0 && isDeepStrictEqual(oldTotals, totals)) return undefined;
