@@ -236,6 +236,15 @@ test('the last ten are kept, and the last good one', async () => {
   expect(shop.all('ConfigMap').every(({ immutable }) => immutable)).toBe(true);
 });
 
+test('a success asks for the reconcile that prunes the good release before it', async () => {
+  const shop = await released({});
+  for (let number = 2; number <= 12; number++) await shop.deploy(`v${number}`);
+  shop.startPods();
+  expect((await shop.reconcile(shop.manifest)).recheckMs).toBe(0);
+  expect((await shop.reconcile(shop.manifest)).recheckMs).not.toBe(0);
+  expect(shop.releases().at(-1).number).toBe(3);
+});
+
 test('a rollback by hand is exact, and leaves counts and all other settings', async () => {
   const first = {
     healthCheck: '/old',

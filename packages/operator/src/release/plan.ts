@@ -104,11 +104,12 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
         ({ before, after }) => after.state.phase !== before.state.phase || (before === newest && !history.isRecorded),
       );
       // Berth's own writes trigger no reconcile. A phase that was entered may need one, and so may a step that waited.
+      // After a success, only a record that was kept beyond the limit does.
       const hasNextStep = written.some(
         ({ before, after: { state } }) =>
           state.returned !== before.state.returned ||
           state.retry !== before.state.retry ||
-          (state.phase !== before.state.phase && state.phase !== 'Succeeded') ||
+          (state.phase !== before.state.phase && (state.phase !== 'Succeeded' || steps.length > KEPT_RELEASES)) ||
           (state.phase === 'Pending' && !history.isRecorded),
       );
       const isRetryDeclined = latest.state.retry !== newest.state.retry && latest.state.phase === newest.state.phase;
