@@ -169,7 +169,13 @@ export class Scenario {
   async runDatabase() {
     Object.assign(this.model.a, { database: true, suspend: false });
     await this.apply('a');
-    await this.ns.condition('application', 'a', 'Ready', { reason: 'Ready' }, { timeout: 240_000 });
+    await this.ns
+      .condition('application', 'a', 'Ready', { reason: 'Ready' }, { timeout: 240_000 })
+      .catch(async (cause) => {
+        // A seed doesn't fix the timing, so this may be the one chance to see why.
+        const objects = await this.ns.kubectl('describe', 'statefulset,pvc,pod', '-l', 'delivion.io/application=a');
+        throw new Error(`${cause.message}\n${objects}`, { cause });
+      });
   }
 
   async resumeAll() {
