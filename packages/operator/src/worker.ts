@@ -159,7 +159,7 @@ export class Worker {
     if (recheckMs !== undefined) queue.addAfter(key, recheckMs);
     // In a burst, the status is deferred until the other new Applications have their Deployments. That saves writes
     // too.
-    const mayWait = priority === 'normal' || (priority === 'urgent' && !resource.status);
+    const mayWait = priority === 'normal' || (priority === 'urgent' && !resource.status?.conditions);
     if (mayWait && !result.failed && queue.depth('normal') > 0) queue.add(key, 'idle');
     else if (differ(resource.status, result.status)) await this.#writeStatus({ ...resource, status: result.status });
     return result.failed ? 'retry' : 'done';

@@ -66,6 +66,12 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
     !isAnyRunning(observed);
   const isShown = observed.isAssumed && !history.isRecorded && newest.content.command;
   const job = mayStart || isShown ? renderCommandJob(app, newest, bindings ?? []) : undefined;
+  // While the first Deployment is put off, so is its record, which would only be written again.
+  const isPutOff =
+    !history.isRecorded &&
+    newest === history.current &&
+    workloads.deployments.length === 0 &&
+    bindings?.some(({ isBrief }) => isBrief);
   const steps = history.releases
     .filter(
       (each, index) =>
@@ -91,7 +97,7 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
       // The Job comes before the record that says it runs, since a missing Job then means that someone deleted it.
       ...steps.map(({ before, record }): Desired[] => [
         ...(job && before === newest ? [{ object: job, write: 'amend' as const }] : []),
-        { object: record, write: 'amend', quiet: true },
+        { object: record, write: isPutOff && before === newest ? 'leave' : 'amend', quiet: true },
       ]),
       keptJobs,
     ],
