@@ -115,11 +115,14 @@ export class MemoryCluster {
     return result;
   }
 
-  /** Reconciles until nothing is left to write. */
+  /** Reconciles until nothing is left to write. Berth's own writes trigger no reconcile, so each must be asked for. */
   async settle(manifest) {
-    for (let turn = 0; turn < 5; turn++) {
+    for (let turn = 0, isAsked = true; turn < 5; turn++) {
       const result = await this.reconcile(manifest);
       if (this.writes.length === 0) return result;
+      if (!isAsked) throw new Error(`No reconcile was asked for to write: ${this.writes.join(', ')}`);
+      // A new Job gets a status from its controller, and that triggers one.
+      isAsked = result.failed || result.recheckMs !== undefined || this.writes.some((each) => /^create Job/.test(each));
     }
     throw new Error(`It keeps writing: ${this.writes.join(', ')}`);
   }
