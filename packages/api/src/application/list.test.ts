@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { listQuery } from './list.ts';
 import { MOST_PENDING } from './list-index.ts';
 import { ListPages } from './list-pages.ts';
+import { LONGEST_PREFIX } from './list-prefix.ts';
 
 function app(namespace, name, { image = 'nginx', day = 1, ready = true, ...spec } = {}) {
   const condition = (type, status) => ({ type, status: status ? 'True' : 'False', reason: 'R', observedGeneration: 1 });
@@ -133,4 +134,15 @@ test('a change gives a new object for its own row alone', async () => {
   change(app('a', 'blog', { replicas: 7 }));
   change(structuredClone(apps[0]));
   expect((await list({})).items.map((row, index) => row === before.items[index])).toEqual([false, true, true]);
+});
+
+test('a page beyond the longest prefix follows changes before it, in it and after it', async () => {
+  const named = (number, spec?) => app('a', `app-${String(number).padStart(4, '0')}`, spec);
+  const { change, list, stored } = indexOf(Array.from({ length: LONGEST_PREFIX + 20 }, (_, number) => named(number)));
+  const query = { cursor: LONGEST_PREFIX + 5, limit: 5 };
+  await list(query);
+  for (const number of [0, LONGEST_PREFIX, LONGEST_PREFIX + 2, LONGEST_PREFIX + 9, LONGEST_PREFIX + 19]) {
+    change(named(number), true);
+    expect(await list(query)).toEqual(await indexOf([...stored.values()]).list(query));
+  }
 });
