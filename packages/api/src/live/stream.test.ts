@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL } from '../services.ts';
 import { Pace } from './pace.ts';
 import { liveEvents } from './stream.ts';
@@ -12,19 +12,16 @@ function setUp() {
   };
   const history = Object.assign(new EventEmitter(), { health: { ok: true, dropped: 0 } });
   const user = { authenticate: async () => {}, namespacesAllowing: async (_, namespaces) => new Set(namespaces) };
-  async function open() {
+  async function open(pace = new Pace()) {
     const leaving = new AbortController();
     onTestFinished(() => leaving.abort());
-    const stream = liveEvents(
-      { operator, history, pace: new Pace(), user, credential: { token: LOCAL } },
-      leaving.signal,
-    );
+    const stream = liveEvents({ operator, history, pace, user, credential: { token: LOCAL } }, leaving.signal);
     await stream.next();
     async function nextChange() {
       const { value } = await stream.next();
       return value.type === 'changed' ? value.applications : nextChange();
     }
-    return { nextChange, leave: () => leaving.abort() };
+    return { stream, nextChange, leave: () => leaving.abort() };
   }
   return { open, listeners, history, change: (key) => listeners.forEach((listener) => listener(key)) };
 }
@@ -48,6 +45,18 @@ test('a reader who leaves without reading on leaves no listener behind', async (
   expect([listeners.size, history.listenerCount('change')]).toEqual([1, 1]);
   subscriber.leave();
   expect([listeners.size, history.listenerCount('change')]).toEqual([0, 0]);
+});
+
+test('a heartbeat that would fall in a pause comes before it', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { open, change } = setUp();
+  const { stream, nextChange } = await open(Object.assign(new Pace(), { pauseMs: () => 3000 }));
+  vi.advanceTimersByTime(3000);
+  change('team/first');
+  await nextChange();
+  change('team/second');
+  expect((await stream.next()).value.type).toBe('health');
 });
 
 test('streams pause for different times, and longer the more of them are open', () => {

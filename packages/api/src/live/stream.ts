@@ -98,25 +98,33 @@ export async function* liveEvents(
     return sentPages.flatMap((page, index) => listChanges(index, before[index], page) ?? []);
   };
 
+  let sent = { health: '', at: 0 };
+  /** The health, if it has changed or a heartbeat is due within the given time. */
+  const takeHealth = async (withinMs: number): Promise<HealthEvent[]> => {
+    const health = healthOf(subscriber);
+    const state = JSON.stringify([health.cluster, health.history.message]);
+    if (state === sent.health && Date.now() + withinMs + HEALTH_CHECK_MS < sent.at + HEARTBEAT_MS) return [];
+    if (await credential.isSignedOut?.()) throw signedOut();
+    sent = { health: state, at: Date.now() };
+    return [health];
+  };
+
   try {
-    let sent = { health: '', at: 0 };
     while (!signal?.aborted) {
       assertNotExpired(credential);
-      const health = healthOf(subscriber);
-      const state = JSON.stringify([health.cluster, health.history.message]);
-      const isHeartbeat = state !== sent.health || Date.now() - sent.at >= HEARTBEAT_MS;
-      if (isHeartbeat) {
-        if (await credential.isSignedOut?.()) throw signedOut();
-        sent = { health: state, at: Date.now() };
-        yield health;
-      }
+      const heartbeat = await takeHealth(0);
+      yield* heartbeat;
       const changes = await takeChanges().catch(unlessSignedOut);
       const hasChanges = changes && changes.applications.length + changes.history.length > 0;
       if (hasChanges) yield changes;
       // A change of the user's rights shows at a heartbeat.
-      if (hasChanges || isHeartbeat) yield* (await takeListChanges().catch(unlessSignedOut)) ?? [];
+      if (hasChanges || heartbeat.length > 0) yield* (await takeListChanges().catch(unlessSignedOut)) ?? [];
 
-      if (!changes || hasChanges) await sleep(pace.pauseMs(!changes || changes.applications === 'all'));
+      if (!changes || hasChanges) {
+        const pauseMs = pace.pauseMs(!changes || changes.applications === 'all');
+        yield* await takeHealth(pauseMs);
+        await sleep(pauseMs);
+      }
       if (pending.applications.size + pending.history.size === 0 && !signal?.aborted) {
         await new Promise<void>((resolve) => (onWake = resolve));
         await sleep(BATCH_DELAY_MS);
