@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { labelsFor } from '@berth/application';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
-import { test } from '../test/operator.ts';
+import { NGINX, test } from '../test/operator.ts';
 
 test('what the garbage collector missed is removed, and what has no owner or another one stays', async ({
   ns,
@@ -29,4 +29,32 @@ test('what the garbage collector missed is removed, and what has no owner or ano
     'retained',
     'shared',
   ]);
+});
+
+test("an earlier StatefulSet's pod that the garbage collector missed is removed, and no other pod", async ({
+  ns,
+  operator,
+}) => {
+  const labels = labelsFor('shop', 'database');
+  // Nothing schedules it, so it goes at once when it is deleted.
+  const spec = { schedulerName: 'none', containers: [NGINX] };
+  const selected = { metadata: { labels: { set: 'shop-db' } }, spec };
+  const { metadata } = await ns.create({
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    metadata: { name: 'shop-db', labels },
+    spec: { replicas: 0, selector: { matchLabels: selected.metadata.labels }, template: selected },
+  });
+  for (const [name, owner, uid] of [
+    ['current', 'shop-db', metadata.uid],
+    ['foreign', 'other', randomUUID()],
+    ['missed', 'shop-db', randomUUID()],
+  ]) {
+    const ownerReferences = [{ apiVersion: 'apps/unserved', kind: 'StatefulSet', name: owner, uid }];
+    await ns.create({ apiVersion: 'v1', kind: 'Pod', metadata: { name, labels, ownerReferences }, spec });
+  }
+  operator.options.orphanCleanupMs = 100;
+  await operator.restart();
+  await eventually(async () => !(await ns.find('pod', 'missed')));
+  expect((await ns.list('pod')).map((pod) => pod.metadata.name)).toEqual(['current', 'foreign']);
 });

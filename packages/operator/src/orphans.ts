@@ -1,5 +1,5 @@
-import { type ApplicationResource, applicationKind } from '@berth/application';
-import { type KubeClient, type KubeObject, type Logger, refOf } from '@berth/kube';
+import { applicationKind } from '@berth/application';
+import { groupOf, type Kind, type KubeClient, type KubeObject, kinds, type Logger, refOf } from '@berth/kube';
 import { backgroundQueue } from './background.ts';
 import type { Caches } from './cache/caches.ts';
 import { childKindOf } from './engine/child-kinds.ts';
@@ -15,33 +15,47 @@ interface CleanupContext {
   orphanCleanupMs?: number;
 }
 
-function isOrphan(object: KubeObject, key: string, application: ApplicationResource | undefined): boolean {
-  const { ownerReferences = [], deletionTimestamp } = object.metadata;
-  const [owner] = applicationOwners(object);
-  const isOnlyOwner = owner?.name === refOf(key).name && ownerReferences.length === 1;
-  return isOnlyOwner && !deletionTimestamp && owner.uid !== application?.metadata.uid;
+interface Orphan {
+  object: KubeObject;
+  owner: { kind: Kind; namespace?: string; name: string; uid: string };
 }
 
-/** Cached children whose owner is an Application that is gone. */
-function orphans(caches: Caches, key: string): KubeObject[] {
-  const application = caches.applications.get(refOf(key));
-  return caches.childrenOf(key).filter((object) => isOrphan(object, key, application));
+/** Berth creates these again under the same name, and their controllers create pods and Jobs. */
+const CONTROLLERS: Kind[] = [kinds.statefulSet, kinds.job, kinds.cronJob];
+
+function asOrphan(caches: Caches, key: string, object: KubeObject): Orphan | undefined {
+  const { ownerReferences: [reference, other] = [], namespace, deletionTimestamp } = object.metadata;
+  if (!reference || other || deletionTimestamp) return undefined;
+  const { name, uid } = reference;
+  const isOfApplication = applicationOwners(object).length > 0 && name === refOf(key).name;
+  const kind = isOfApplication
+    ? applicationKind
+    : CONTROLLERS.find((each) => each.kind === reference.kind && reference.apiVersion.startsWith(`${groupOf(each)}/`));
+  if (!kind) return undefined;
+  const cached = (isOfApplication ? caches.applications : caches.of<KubeObject>(kind)).get({ namespace, name });
+  // A controller that isn't in the cache may be someone else's.
+  if (cached ? cached.metadata.uid === uid : !isOfApplication) return undefined;
+  return { object, owner: { kind, namespace, name, uid } };
 }
+
+/** Cached children and pods whose only owner is gone. */
+const orphans = (caches: Caches, key: string): Orphan[] =>
+  [...caches.childrenOf(key), ...caches.pods.indexed(key)].flatMap((object) => asOrphan(caches, key, object) ?? []);
 
 async function clean({ client, caches }: CleanupContext, key: string): Promise<void> {
-  const candidates = orphans(caches, key);
-  if (candidates.length === 0) return;
-  // The cache may be behind, and some of these hold data.
-  const application = await client.get(applicationKind, refOf(key));
-  for (const object of candidates.filter((candidate) => isOrphan(candidate, key, application))) {
+  for (const { object, owner } of orphans(caches, key)) {
+    // The cache may be behind, and some of these hold data.
+    if ((await client.get(owner.kind, owner))?.metadata.uid === owner.uid) continue;
     const { uid, resourceVersion } = object.metadata;
-    await client.delete(childKindOf(object).kind, object.metadata, { preconditions: { uid, resourceVersion } });
+    const kind = object.kind === 'Pod' ? kinds.pod : childKindOf(object).kind;
+    await client.delete(kind, object.metadata, { preconditions: { uid, resourceVersion } });
   }
 }
 
 /**
  * Deletes the orphans that the garbage collector has missed. It never learns of an owner's deletion if a new one of the
- * same name was created while its watch was down, as after a restart of the API server.
+ * same name was created while its watch was down, as after a restart of the API server. An earlier StatefulSet's pod
+ * would then keep its name from the new one's for good.
  */
 export function startOrphanCleanup(context: CleanupContext): { stop(): Promise<void> } {
   const { caches, log, orphanCleanupMs = CLEANUP_AFTER_MS } = context;

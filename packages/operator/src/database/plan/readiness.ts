@@ -87,7 +87,11 @@ function whyDown(app: Application, observed: Observed): Readiness {
       'NoStorageClass',
       `The claim ${classless.metadata.name} has no volume, and the cluster has no default StorageClass.`,
     );
-  if (members.length === 0) return waiting('Starting', 'Postgres has no pod yet.');
+  if (members.length === 0) {
+    const earlier = observed.pods.find(({ metadata }) => metadata.ownerReferences?.[0]?.kind === 'StatefulSet');
+    const why = earlier ? ` It waits for ${earlier.metadata.name}, of an earlier StatefulSet, to go.` : '';
+    return waiting('Starting', `Postgres has no pod yet.${why}`);
+  }
   const unbound = claims.find(({ status }) => status?.phase === 'Pending');
   if (unbound) return waiting('WaitingForVolume', `The claim ${unbound.metadata.name} has no volume yet.`);
   return hasData && !isCreating ? whyNoPrimary(app, observed) : waiting('Starting', 'Postgres is being created.');
