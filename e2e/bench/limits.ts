@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TestNamespace } from '@berth/testing';
+import { type Json, TestNamespace } from '@berth/testing';
 import { bearer, query } from '../access/api.ts';
 import { application, type BenchEnv, childrenOf, resetPeak, residentMegabytes, settle } from './environment.ts';
-import { inParallel, report } from './figures.ts';
+import { inParallel, percentile, report } from './figures.ts';
 import { openStream } from './open-dashboards.ts';
 import { slowestEdit } from './probe.ts';
 
 const VARIABLES = 10_000;
+const ROUNDS = 5;
+/** What follows from the largest spec, down to its last status, takes about 5 s. */
+const WINDOW_MS = 6000;
 
 const withVariables = (value: string): object => {
   const env = Array.from({ length: VARIABLES }, (_, index) => ({ name: `V${index}`, value: `${value}${index}` }));
@@ -34,9 +37,7 @@ export async function limits(bench: BenchEnv): Promise<void> {
     if (!first.result) throw new Error(`${path} failed: ${first.error.message}`);
   }
   function slowestEditBeside(work: () => Promise<unknown>): Promise<number> {
-    const busy = sleep(200)
-      .then(work)
-      .then(() => sleep(2000));
+    const busy = Promise.all([sleep(200).then(work), sleep(WINDOW_MS)]);
     return slowestEdit(bench, busy, 50);
   }
   async function beside(name: string, work: () => Promise<unknown>, mostMegabytes?: number): Promise<void> {
@@ -59,11 +60,9 @@ export async function limits(bench: BenchEnv): Promise<void> {
   await beside('100 lists of 500 rows in one request', () => post('application.list', { limit: 500 }, 100), 50);
   await beside('A spec of 900 KB', () => ns.create(large), 50);
   await beside('100 reads of it in one request', () => post('application.edit', ref('large'), 100), 50);
-  await beside(
-    'A spec with 10,000 variables',
-    () => ns.create({ ...application('many'), spec: { replicas: 0, ...withVariables('a') } }),
-    50,
-  );
+  const many = (name: string): Json => ({ ...application(name), spec: { replicas: 0, ...withVariables('a') } });
+  await beside('A spec with 10,000 variables', () => ns.create(many('many')), 50);
+  const [objects, { status }] = [await childrenOf(bench, 'many'), await ns.get('application', 'many')];
   const { resource: base } = (await query(berth, 'application.edit', bearer(token), ref('many'))).data;
   const draft = { ...base, spec: { ...base.spec, ...withVariables('b') } };
   await beside('A review that changes and reverses them', () => post('application.review', { base, draft }), 50);
@@ -78,16 +77,33 @@ export async function limits(bench: BenchEnv): Promise<void> {
   berth.env.BERTH_NAMESPACE = ns.name;
   await berth.start();
   const unserved = await TestNamespace.create(bench.cluster);
-  const objects = await childrenOf(bench, 'many');
-  const floor = async (name: string, work: () => Promise<void>): Promise<void> => {
-    await settle(bench);
-    report(`Floor, unseen by Berth: ${name}`, await slowestEditBeside(work), 'ms');
+  const writeStatus = (name: string, observedGeneration: number): Promise<unknown> => {
+    const patch = JSON.stringify({ status: { ...status, observedGeneration } });
+    return unserved.kubectl('patch', 'application', name, '--subresource=status', '--type=merge', '-p', patch);
   };
-  await floor('a script writes that spec and its objects', async () => {
-    const spec = { replicas: 0, ...withVariables('b') };
-    for (const object of [{ ...application('many'), spec }, ...objects('many')]) await unserved.create(object);
-  });
-  await floor('it changes the spec and the Deployment', async () => {
-    for (const kind of ['application', 'deployment']) await unserved.patch(kind, 'many', { spec: withVariables('a') });
-  });
+  const ways: Record<string, (name: string) => Promise<unknown>> = {
+    'A spec with 10,000 variables': (name) => ns.create(many(name)),
+    '… floor: a script writes it, its objects and one status': async (name) => {
+      for (const object of [many(name), ...objects(name)]) await unserved.create(object);
+      await writeStatus(name, 1);
+    },
+    'Its change': (name) => ns.patch('application', name, { spec: withVariables('b') }),
+    '… floor: a script changes it, the Deployment and the status': async (name) => {
+      for (const kind of ['application', 'deployment']) await unserved.patch(kind, name, { spec: withVariables('b') });
+      await writeStatus(name, 2);
+    },
+  };
+  // One attempt can take three times as long as the next.
+  const attempts: { way: string; ms: number }[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [way, work] of Object.entries(ways)) {
+      await settle(bench);
+      attempts.push({ way, ms: await slowestEditBeside(() => work(`many-${round}`)) });
+    }
+  }
+  for (const [way, all] of Map.groupBy(attempts, (attempt) => attempt.way)) {
+    const times = all.map(({ ms }) => ms);
+    const target = way.includes('floor') ? undefined : 500;
+    report(`${way}: the slowest edit, median of ${ROUNDS}`, percentile(times, 0.5), 'ms', target);
+  }
 }

@@ -122,7 +122,8 @@ export class MemoryCluster {
       if (this.writes.length === 0) return result;
       if (!isAsked) throw new Error(`No reconcile was asked for to write: ${this.writes.join(', ')}`);
       // A new Job gets a status from its controller, and that triggers one.
-      isAsked = result.failed || result.recheckMs !== undefined || this.writes.some((each) => /^create Job/.test(each));
+      isAsked =
+        result.failed || result.recheckMs !== undefined || this.writes.some((each) => each.startsWith('create Job'));
     }
     throw new Error(`It keeps writing: ${this.writes.join(', ')}`);
   }
