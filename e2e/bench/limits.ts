@@ -40,12 +40,21 @@ export async function limits(bench: BenchEnv): Promise<void> {
     const busy = Promise.all([sleep(200).then(work), sleep(WINDOW_MS)]);
     return slowestEdit(bench, busy, 50);
   }
-  async function beside(name: string, work: () => Promise<unknown>, mostMegabytes?: number): Promise<void> {
+  async function furtherMegabytes(work: () => Promise<unknown>): Promise<number> {
     await settle(bench);
     await resetPeak(bench);
     const before = await residentMegabytes(bench);
-    report(`${name}: the slowest edit`, await slowestEditBeside(work), 'ms', 500);
-    report('… the most further memory', (await residentMegabytes(bench, 'VmHWM')) - before, 'MB', mostMegabytes);
+    await work();
+    return (await residentMegabytes(bench, 'VmHWM')) - before;
+  }
+  async function beside(name: string, work: () => Promise<unknown>, mostMegabytes?: number): Promise<void> {
+    const edits = async (): Promise<void> =>
+      report(`${name}: the slowest edit`, await slowestEditBeside(work), 'ms', 500);
+    report('… the most further memory', await furtherMegabytes(edits), 'MB', mostMegabytes);
+  }
+  /** For the specs that are timed further down. */
+  async function memoryOf(name: string, work: () => Promise<unknown>): Promise<void> {
+    report(`${name}: the most further memory`, await furtherMegabytes(() => slowestEditBeside(work)), 'MB', 50);
   }
 
   await inParallel(1000, 16, (index) => ns.create(application(`app-${index}`)));
@@ -61,12 +70,12 @@ export async function limits(bench: BenchEnv): Promise<void> {
   await beside('A spec of 900 KB', () => ns.create(large), 50);
   await beside('100 reads of it in one request', () => post('application.edit', ref('large'), 100), 50);
   const many = (name: string): Json => ({ ...application(name), spec: { replicas: 0, ...withVariables('a') } });
-  await beside('A spec with 10,000 variables', () => ns.create(many('many')), 50);
+  await memoryOf('A spec with 10,000 variables', () => ns.create(many('many')));
   const [objects, { status }] = [await childrenOf(bench, 'many'), await ns.get('application', 'many')];
   const { resource: base } = (await query(berth, 'application.edit', bearer(token), ref('many'))).data;
   const draft = { ...base, spec: { ...base.spec, ...withVariables('b') } };
   await beside('A review that changes and reverses them', () => post('application.review', { base, draft }), 50);
-  await beside('That change', () => ns.patch('application', 'many', { spec: withVariables('b') }), 50);
+  await memoryOf('That change', () => ns.patch('application', 'many', { spec: withVariables('b') }));
 
   const streams = [];
   await inParallel(500, 16, async () => streams.push((await openStream(bench, token, [{}])).resume()));

@@ -99,9 +99,8 @@ export function diffFields(before: unknown, after: unknown, shown = { before, af
 /** Whether `diffFields` would find anything. It stops at the first difference. */
 export function differ(before: unknown, after: unknown): boolean {
   if (isIdentical(before, after)) return false;
-  const [old, current] = [children(before), children(after)];
-  if (!old || !current || Array.isArray(before) !== Array.isArray(after)) return !isSameLeaf(before, after);
-  const isChanged = (step: string): boolean => differ(old.get(step), current.get(step));
-  if (old.keys().some(isChanged) || current.keys().some((step) => !old.has(step) && isChanged(step))) return true;
-  return Array.isArray(before) && sharedKeys(old, current) !== sharedKeys(current, old);
+  // A change in the order of named items is a difference too, so any two lists can be compared by position.
+  if (!isTree(before) || !isTree(after)) return !isSameLeaf(before, after);
+  const own = (tree: Tree, key: string): unknown => (Object.hasOwn(tree, key) ? tree[key] : undefined);
+  return Object.keys({ ...before, ...after }).some((key) => differ(own(before, key), own(after, key)));
 }

@@ -35,18 +35,20 @@ function maskField(value: unknown, name: string | undefined, key = ''): unknown 
     });
   }
   if (!isTree(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([field, child]) => {
-      if (NAMED_VALUES.has(key)) {
-        return [field, maskField(child, field.startsWith(`${GROUP}/`) ? undefined : field.split('/').at(-1))];
-      }
-      if (field === 'name' && !isTree(child)) return [field, child];
-      return [
+  // A copy and a loop, which take a fraction of the time of Object.fromEntries.
+  const copy = { ...value };
+  for (const field in copy) {
+    const child = copy[field];
+    if (NAMED_VALUES.has(key))
+      copy[field] = maskField(child, field.startsWith(`${GROUP}/`) ? undefined : field.split('/').at(-1));
+    else if (field !== 'name' || isTree(child))
+      copy[field] = maskField(
+        child,
+        field === 'value' && typeof value.name === 'string' ? value.name : undefined,
         field,
-        maskField(child, field === 'value' && typeof value.name === 'string' ? value.name : undefined, field),
-      ];
-    }),
-  );
+      );
+  }
+  return copy;
 }
 
 /** A copy of any part of a manifest, without the values that look like secrets: by their name, flag or form. */

@@ -13,6 +13,7 @@ import { belongsTo } from './engine/ownership.ts';
 import { findUnplanned } from './engine/prune.ts';
 import { type Cluster, reader } from './engine/reader.ts';
 import { type Change, Writer, type WriterState } from './engine/writer.ts';
+import { yielding } from './engine/yielding.ts';
 import type { Observer, Part } from './part.ts';
 import { type Binding, type Finding, idOf, type Note, type Readiness, soonest, stalled } from './plan.ts';
 import { conditions, overall } from './status/conditions.ts';
@@ -95,7 +96,8 @@ export async function reconcile(
     const read = reader(resource, part.components, context);
     let outcome: Applied;
     try {
-      const plan = part.plan(app, observer ? await observer.observe(app, read) : part.assume(app, read), bindings);
+      const observed = await yielding(() => (observer ? observer.observe(app, read) : part.assume(app, read)));
+      const plan = await yielding(() => part.plan(app, observed, bindings));
       outcome = await applyPlan(plan, read, writer, planned);
     } catch (error) {
       outcome = { failure: failureOf(error), mayPrune: false };

@@ -13,6 +13,7 @@ import type { Cluster } from './reader.ts';
 import { applyServerSide } from './server-side.ts';
 import { digest, readStamp } from './stamp.ts';
 import { create, firstGeneration, put, remove, replace, stamped } from './write.ts';
+import { yielding } from './yielding.ts';
 
 export interface Change extends ObjectChange {
   /** Set when the write undid an edit. */
@@ -116,8 +117,8 @@ export class Writer {
       update: (live) => {
         if (isInSync(live, desired, hash) || (readStamp(live)?.hash === hash && exceptions.isMutationAccepted(live)))
           return undefined;
-        return replace(this.#cluster.client, live, desired).then((result) => {
-          if (!isInSync(result, desired, hash)) exceptions.acceptMutation(result);
+        return replace(this.#cluster.client, live, desired).then(async (result) => {
+          if (!(await yielding(() => isInSync(result, desired, hash)))) exceptions.acceptMutation(result);
           return result;
         });
       },
@@ -212,11 +213,11 @@ export class Writer {
       : strategy.initial && create(this.#cluster.client, strategy.initial()));
     if (!result) return live;
     this.writes++;
-    this.#cluster.caches.of(childKindOf(result).kind).record(result);
+    await yielding(() => this.#cluster.caches.of(childKindOf(result).kind).record(result));
     const recreated = this.#state.existing.has(idOf(result));
     if (strategy.quiet && (live || !recreated)) return result;
     const subject = { kind: result.kind, name: result.metadata.name };
-    const fields = live ? describeChange(live, result) : [];
+    const fields = live ? await yielding(() => describeChange(live, result)) : [];
     if (!live) this.changes.push({ ...subject, action: 'created', fields, recreated });
     else if (fields.length > 0) {
       const drift = strategy.isDrift?.(live)
