@@ -52,6 +52,15 @@ function below(owners: Owner[], key: string): Owner[] {
   return found;
 }
 
+/** Whether the fields include every leaf of the value. Of lists it knows only those keyed by name, as variables are. */
+function covers(fields: Fields | undefined, value: unknown, name = ''): boolean {
+  if (!fields || typeof value !== 'object' || value === null) return fields !== undefined;
+  const hasAll = Array.isArray(value)
+    ? value.every((item: unknown) => isTree(item) && covers(fields[`k:{"name":${JSON.stringify(item.name)}}`], item))
+    : Object.keys(value).every((key) => covers(fields[`f:${key}`], (value as Record<string, unknown>)[key], key));
+  return hasAll || (!NEVER_ATOMIC.includes(name) && Object.keys(fields).length === 0);
+}
+
 function childrenOf(value: unknown, owners: Owner[]): [PathStep, unknown, Owner[]][] {
   if (isTree(value)) return Object.entries(value).map(([key, child]) => [key, child, below(owners, `f:${key}`)]);
   if (!Array.isArray(value)) return [];
@@ -81,6 +90,9 @@ function attribute({ apiVersion: _, kind, metadata, ...rest }: KubeObject & { st
     if (value === undefined || (typeof name === 'string' && BOOKKEEPING.includes(name))) return;
     // Admission runs after the API server has recorded who wrote what, so its fields have no manager.
     if (owners.length === 0 && name !== 'metadata') return void result.given.push({ path, value });
+    // A shortcut, since most long lists are Berth's alone.
+    const isOwn = ({ role, fields }: Owner): boolean => role === 'berth' && covers(fields, value);
+    if (Array.isArray(value) && conceded.length === 0 && owners.some(isOwn)) return;
     const isGranular = typeof name === 'string' && NEVER_ATOMIC.includes(name);
     const whole = isGranular ? [] : owners.filter(({ fields }) => Object.keys(fields).length === 0);
     if (whole.length === 0) {
