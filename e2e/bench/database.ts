@@ -51,6 +51,11 @@ function healthyPrimary({ ns }: BenchEnv): Promise<string> {
     );
     const { leader, sync_standby } = (await ns.get('configmap', 'shop-db-sync')).metadata.annotations;
     return streaming.length === 2 && streaming.some(({ metadata }) => metadata.name === sync_standby) && leader;
+  }).catch(async (cause) => {
+    const members = ['-l', 'cluster-name=shop-db'];
+    const objects = await ns.kubectl('describe', 'pod,configmap', ...members);
+    const logs = await ns.kubectl('logs', '--prefix', '--tail=60', '--ignore-errors', ...members);
+    throw new Error(`The database didn't get two streaming standbys.\n${objects}\n${logs}`, { cause });
   });
 }
 
