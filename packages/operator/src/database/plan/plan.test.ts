@@ -1,3 +1,4 @@
+import { findCondition, labelsFor } from '@berth/application';
 import { expect, test } from 'vitest';
 import { MemoryCluster } from '../../../test/memory-cluster.ts';
 import { application } from '../../../test/operator.ts';
@@ -32,6 +33,16 @@ test.for([
   const { PGDATABASE, PGUSER, PGPASSWORD } = decode(connection);
   expect([PGDATABASE, PGUSER, PGPASSWORD]).toEqual(login);
   expect(inline).toHaveLength(objects);
+});
+
+test("the status names an earlier StatefulSet's pod that is in the way", async () => {
+  const cluster = new MemoryCluster();
+  const message = async () =>
+    findCondition((await cluster.settle(application('shop', { database: true }))).status, 'DatabaseReady').message;
+  expect(await message()).toBe('Postgres has no pod yet.');
+  const ownerReferences = [{ kind: 'StatefulSet', name: 'shop-db', uid: 'earlier' }];
+  cluster.pods = [{ metadata: { name: 'shop-db-0', labels: labelsFor('shop', 'database'), ownerReferences } }];
+  expect(await message()).toContain('waits for shop-db-0, of an earlier StatefulSet');
 });
 
 test('no two databases get the same password', async () => {
