@@ -13,7 +13,7 @@ import { belongsTo } from './engine/ownership.ts';
 import { findUnplanned } from './engine/prune.ts';
 import { type Cluster, reader } from './engine/reader.ts';
 import { type Change, Writer, type WriterState } from './engine/writer.ts';
-import { yielding } from './engine/yielding.ts';
+import { yieldAfter } from './engine/yielding.ts';
 import type { Observer, Part } from './part.ts';
 import { type Binding, type Finding, idOf, type Note, type Readiness, soonest, stalled } from './plan.ts';
 import { conditions, overall } from './status/conditions.ts';
@@ -96,9 +96,12 @@ export async function reconcile(
     const read = reader(resource, part.components, context);
     let outcome: Applied;
     try {
-      const observed = await yielding(() => (observer ? observer.observe(app, read) : part.assume(app, read)));
-      const plan = await yielding(() => part.plan(app, observed, bindings));
+      const started = performance.now();
+      const plan = part.plan(app, observer ? await observer.observe(app, read) : part.assume(app, read), bindings);
+      const planningMs = performance.now() - started;
       outcome = await applyPlan(plan, read, writer, planned);
+      // Not before the writes, which would then act on a change of the cache that the part has not observed.
+      await yieldAfter(planningMs);
     } catch (error) {
       outcome = { failure: failureOf(error), mayPrune: false };
     }

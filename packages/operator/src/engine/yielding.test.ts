@@ -1,4 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MemoryCluster } from '../../test/memory-cluster.ts';
+import { application } from '../../test/operator.ts';
+import { workloadPart } from '../workload/part.ts';
 import { yielding } from './yielding.ts';
 
 test.for([
@@ -16,12 +19,16 @@ test.for([
   expect([...order, 'next step']).toEqual(expected);
 });
 
-test('a long step that rejects is no unhandled rejection', async () => {
+test('after a long plan, other work runs once the plan is applied, and not before', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
   onTestFinished(() => void vi.useRealTimers());
-  const failing = yielding(() => {
+  let writtenBeforeOtherWork;
+  const plan = (...args) => {
     vi.advanceTimersByTime(100);
-    return Promise.reject(new Error('Refused'));
-  });
-  await expect(failing).rejects.toThrow('Refused');
+    setImmediate(() => (writtenBeforeOtherWork = [...cluster.writes]));
+    return workloadPart.plan(...args);
+  };
+  const cluster = new MemoryCluster([{ ...workloadPart, plan }]);
+  await cluster.reconcile(application('shop'));
+  expect(writtenBeforeOtherWork).toEqual(['create Deployment/shop']);
 });

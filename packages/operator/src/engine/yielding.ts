@@ -3,13 +3,16 @@ import { setImmediate } from 'node:timers/promises';
 const LONG_MS = 15;
 
 /**
- * Runs a step, and yields to the event loop if it blocked that for long. The steps for a very large spec would
- * otherwise run back to back, and delay every other Application.
+ * Yields to the event loop after a step that took long. The steps for a very large spec would otherwise run back to
+ * back, and delay every other Application.
  */
-export async function yielding<T>(step: () => T | Promise<T>): Promise<T> {
+export async function yieldAfter(stepMs: number): Promise<void> {
+  if (stepMs > LONG_MS) await setImmediate();
+}
+
+export async function yielding<T>(step: () => T): Promise<T> {
   const started = performance.now();
   const result = step();
-  // The result is awaited at once, since a promise that rejects meanwhile would count as unhandled.
-  if (performance.now() - started > LONG_MS) await Promise.all([Promise.resolve(result), setImmediate()]);
+  await yieldAfter(performance.now() - started);
   return result;
 }
