@@ -3,6 +3,7 @@ import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { listen } from '@berth/testing';
+import type { Page } from '@playwright/test';
 import { application, field, health, openSection, openTab, pathOf, rows } from '../fixtures/dashboard.ts';
 import { clusterTest, expect, expectAccessible, test } from '../fixtures/test.ts';
 
@@ -36,6 +37,44 @@ async function relayTo(port: number) {
   };
 }
 
+/** The URLs of the page's open live streams. */
+function trackStreams(page: Page) {
+  const streams = new Set<{ url(): string }>();
+  page.on('request', (request) => request.resourceType() === 'eventsource' && streams.add(request));
+  page.on('requestfailed', (request) => streams.delete(request));
+  return () => [...streams].map((request) => decodeURIComponent(request.url()));
+}
+
+const RECORD_FLASHES = `window.flashes = [];
+  new MutationObserver(() => flashes.push(...(document.body?.innerText.match(/is lost|Not live|Not following|has ended/g) ?? [])))
+    .observe(document, { subtree: true, childList: true, characterData: true })`;
+
+test('a stream that the page itself closes is no outage, and stays closed', async ({ page, ns }) => {
+  const streams = trackStreams(page);
+  const setHidden = (value: boolean) =>
+    page.evaluate(`Object.defineProperty(document, 'hidden', { value: ${value}, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'))`);
+  await page.addInitScript(RECORD_FLASHES);
+  await ns.apply(application('shopfront', { replicas: 0 }));
+  await page.goto('/');
+  await expect.poll(streams).toEqual([expect.stringContaining('"sort"')]);
+
+  // More searches than a browser has connections for one host.
+  for (const search of ['s', 'sh', 'sho', 'shop', 'shopf', 'shopfr', 'shopfro']) {
+    // A stream is treated differently once it is older than the shortest that counts as healthy.
+    if (search.length % 2 === 0) await page.waitForTimeout(1100);
+    await field(page, 'Search applications').fill(search);
+    await expect.poll(streams).toEqual([expect.stringContaining(`"search":"${search}"`)]);
+  }
+  await setHidden(true);
+  await expect.poll(streams).toEqual([]);
+  await ns.apply(application('shopfront-two', { replicas: 0 }));
+  await setHidden(false);
+  await expect(rows(page, 'Applications')).toHaveCount(2);
+  expect(streams()).toHaveLength(1);
+  expect(await page.evaluate('flashes')).toEqual([]);
+});
+
 test('a lost server is shown, and the page catches up by itself, on one stream', async ({
   page,
   ns,
@@ -43,9 +82,7 @@ test('a lost server is shown, and the page catches up by itself, on one stream',
   expectedErrors,
 }) => {
   expectedErrors.push(/net::ERR_/);
-  const streams = new Set();
-  page.on('request', (request) => request.resourceType() === 'eventsource' && streams.add(request));
-  page.on('requestfailed', (request) => streams.delete(request));
+  const streams = trackStreams(page);
   await ns.apply(application('before', { replicas: 0 }));
   await page.goto('/');
   await expect(field(page, 'Connection')).toHaveText(/Live$/);
@@ -60,7 +97,7 @@ test('a lost server is shown, and the page catches up by itself, on one stream',
   await berth.start();
   await expect(rows(page, 'Applications')).toHaveText([/before/, /during/]);
   await expect(page.getByRole('main').getByRole('alert')).toHaveCount(0);
-  expect(streams.size).toBe(1);
+  expect(streams()).toHaveLength(1);
 });
 
 clusterTest(
@@ -99,9 +136,7 @@ test('streams that a load balancer ends go on unseen', async ({ page, ns, berth,
   await openTab(page, 'Logs');
   await say('before-the-cut');
   await expect(page.getByRole('log')).toContainText('before-the-cut');
-  await page.evaluate(`window.flashes = [];
-    new MutationObserver(() => flashes.push(...(document.body.innerText.match(/is lost|Not live|Not following|has ended/g) ?? [])))
-      .observe(document.body, { subtree: true, childList: true, characterData: true })`);
+  await page.evaluate(RECORD_FLASHES);
   // Longer than the shortest stream that counts as healthy.
   await page.waitForTimeout(1100);
 

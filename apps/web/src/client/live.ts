@@ -22,7 +22,7 @@ const LISTS_SETTLE_MS = 500;
 /** Keeps the live stream open, and the queries fresh, until the returned function is called. */
 function follow(report: (connection: Connection) => void): () => void {
   const refresh = createRefresher(queryClient);
-  let subscription: { unsubscribe: () => void } | undefined;
+  let closeStream: (() => void) | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let listsTimer: ReturnType<typeof setTimeout> | undefined;
   let lastEventAt = Date.now();
@@ -30,13 +30,13 @@ function follow(report: (connection: Connection) => void): () => void {
 
   function stop(): void {
     clearTimeout(timer);
-    subscription?.unsubscribe();
-    subscription = undefined;
+    closeStream?.();
+    closeStream = undefined;
   }
 
   /** A browser has few connections for each host, so the one stream is opened again for other lists. */
   function followShownLists(): void {
-    if (!subscription || shownLists(queryClient).every((query) => lists.includes(query))) return;
+    if (!closeStream || shownLists(queryClient).every((query) => lists.includes(query))) return;
     stop();
     open();
   }
@@ -58,11 +58,10 @@ function follow(report: (connection: Connection) => void): () => void {
   function open(): void {
     let lastHealth = '';
     let openedAt = Infinity;
-    let hasEnded = false;
+    let isClosed = false;
     // Load balancers end streams, and so does the renewal of a token. It is an outage only if the next one fails.
     const onEnd = (error?: unknown): void => {
-      if (hasEnded) return;
-      hasEnded = true;
+      if (isClosed) return;
       if (Date.now() - openedAt < SHORTEST_HEALTHY_MS) return onConnectionLost(error);
       stop();
       signInIfNeeded(error);
@@ -72,7 +71,7 @@ function follow(report: (connection: Connection) => void): () => void {
     lists = shownLists(queryClient);
     const patchList = createListPatcher(queryClient, lists);
     const input = { lists: lists.map(inputOf) };
-    subscription = client.live.subscribe(input, {
+    const subscription = client.live.subscribe(input, {
       onData(event) {
         lastEventAt = Date.now();
         openedAt = Math.min(openedAt, lastEventAt);
@@ -93,6 +92,11 @@ function follow(report: (connection: Connection) => void): () => void {
       onStopped: onEnd,
       onComplete: onEnd,
     });
+    closeStream = () => {
+      // Unsubscribing calls onComplete too.
+      isClosed = true;
+      subscription.unsubscribe();
+    };
   }
 
   const stopWatchingLists = queryClient.getQueryCache().subscribe(() => {
