@@ -8,6 +8,7 @@ import { slowestEdit } from './probe.ts';
 
 const VARIABLES = 10_000;
 const ROUNDS = 5;
+const SLOWEST_EDIT_MS = 500;
 /** What follows from the largest spec, down to its last status, takes about 5 s. */
 const WINDOW_MS = 6000;
 
@@ -49,7 +50,7 @@ export async function limits(bench: BenchEnv): Promise<void> {
   }
   async function beside(name: string, work: () => Promise<unknown>, mostMegabytes?: number): Promise<void> {
     const edits = async (): Promise<void> =>
-      report(`${name}: the slowest edit`, await slowestEditBeside(work), 'ms', 500);
+      report(`${name}: the slowest edit`, await slowestEditBeside(work), 'ms', SLOWEST_EDIT_MS);
     report('… the most further memory', await furtherMegabytes(edits), 'MB', mostMegabytes);
   }
   /** For the specs that are timed further down. */
@@ -90,29 +91,37 @@ export async function limits(bench: BenchEnv): Promise<void> {
     const patch = JSON.stringify({ status: { ...status, observedGeneration } });
     return unserved.kubectl('patch', 'application', name, '--subresource=status', '--type=merge', '-p', patch);
   };
-  const ways: Record<string, (name: string) => Promise<unknown>> = {
-    'A spec with 10,000 variables': (name) => ns.create(many(name)),
-    '… floor: a script writes it, its objects and one status': async (name) => {
-      for (const object of [many(name), ...objects(name)]) await unserved.create(object);
-      await writeStatus(name, 1);
+  const ways: { title: string; target?: number; work: (name: string) => Promise<unknown> }[] = [
+    { title: 'A spec with 10,000 variables', target: SLOWEST_EDIT_MS, work: (name) => ns.create(many(name)) },
+    {
+      title: '… floor: a script writes it, its objects and one status',
+      async work(name) {
+        for (const object of [many(name), ...objects(name)]) await unserved.create(object);
+        await writeStatus(name, 1);
+      },
     },
-    'Its change': (name) => ns.patch('application', name, { spec: withVariables('b') }),
-    '… floor: a script changes it, the Deployment and the status': async (name) => {
-      for (const kind of ['application', 'deployment']) await unserved.patch(kind, name, { spec: withVariables('b') });
-      await writeStatus(name, 2);
+    {
+      title: 'Its change',
+      target: SLOWEST_EDIT_MS,
+      work: (name) => ns.patch('application', name, { spec: withVariables('b') }),
     },
-  };
+    {
+      title: '… floor: a script changes it, the Deployment and the status',
+      async work(name) {
+        for (const kind of ['application', 'deployment'])
+          await unserved.patch(kind, name, { spec: withVariables('b') });
+        await writeStatus(name, 2);
+      },
+    },
+  ];
   // One attempt can take three times as long as the next.
-  const attempts: { way: string; ms: number }[] = [];
+  const times = ways.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [way, work] of Object.entries(ways)) {
+    for (const [index, { work }] of ways.entries()) {
       await settle(bench);
-      attempts.push({ way, ms: await slowestEditBeside(() => work(`many-${round}`)) });
+      times[index].push(await slowestEditBeside(() => work(`many-${round}`)));
     }
   }
-  for (const [way, all] of Map.groupBy(attempts, (attempt) => attempt.way)) {
-    const times = all.map(({ ms }) => ms);
-    const target = way.includes('floor') ? undefined : 500;
-    report(`${way}: the slowest edit, median of ${ROUNDS}`, percentile(times, 0.5), 'ms', target);
-  }
+  for (const [index, { title, target }] of ways.entries())
+    report(`${title}: the slowest edit, median of ${ROUNDS}`, percentile(times[index], 0.5), 'ms', target);
 }

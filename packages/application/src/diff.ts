@@ -23,19 +23,21 @@ function show(value: unknown): string | undefined {
 /** A list's items by their distinct names, so that an added env var is one change and not a shift of all the rest. */
 function byName(list: unknown): Map<string, unknown> | undefined {
   if (!Array.isArray(list)) return undefined;
-  const named = new Map(
-    list.flatMap((item: unknown) => (isTree(item) && typeof item.name === 'string' ? [[item.name, item]] : [])),
-  );
+  const named = new Map<string, unknown>();
+  for (const item of list as unknown[]) if (isTree(item) && typeof item.name === 'string') named.set(item.name, item);
   return named.size === list.length ? named : undefined;
 }
 
+const keyStep = (key: string): string => (/^[\w-]+$/.test(key) ? `.${key}` : `[${key}]`);
+const nameStep = (name: string): string => `[${name}]`;
+
+const ownField = (tree: unknown, key: string): unknown =>
+  isTree(tree) && Object.hasOwn(tree, key) ? tree[key] : undefined;
+
 function children(value: unknown): Map<string, unknown> | undefined {
-  if (isTree(value)) {
-    const step = (key: string): string => (/^[\w-]+$/.test(key) ? `.${key}` : `[${key}]`);
-    return new Map(Object.entries(value).map(([key, child]) => [step(key), child]));
-  }
+  if (isTree(value)) return new Map(Object.entries(value).map(([key, child]) => [keyStep(key), child]));
   const named = byName(value);
-  return named && new Map([...named].map(([name, item]) => [`[${name}]`, item]));
+  return named && new Map([...named].map(([name, item]) => [nameStep(name), item]));
 }
 
 /** `target`, with the fields at these paths as they are in `source`. One that `source` lacks stays as it is. */
@@ -48,8 +50,8 @@ export function copyFields(target: unknown, source: unknown, paths: readonly str
   return isTree(target) ? Object.fromEntries(Object.keys(target).map((key, index) => [key, values[index]])) : values;
 }
 
-const sharedKeys = (own: Map<string, unknown>, other: Map<string, unknown>): string =>
-  [...own.keys()].filter((key) => other.has(key)).join();
+const sharedNames = (own: Map<string, unknown>, other: Map<string, unknown>): string[] =>
+  [...own.keys()].filter((name) => other.has(name));
 
 /** A list without names counts as one value. The order of the keys in its items doesn't matter: the API server sorts them. */
 function isSameLeaf(before: unknown, after: unknown): boolean {
@@ -63,7 +65,7 @@ function isIdentical(one: unknown, other: unknown): boolean {
   if (Array.isArray(one) && Array.isArray(other))
     return one.length === other.length && one.every((item, index) => isIdentical(item, other[index]));
   if (!isTree(one) || !isTree(other)) return false;
-  for (const key in one) if (!isIdentical(one[key], Object.hasOwn(other, key) ? other[key] : undefined)) return false;
+  for (const key in one) if (!isIdentical(one[key], ownField(other, key))) return false;
   for (const key in other) if (other[key] !== undefined && !Object.hasOwn(one, key)) return false;
   return true;
 }
@@ -73,26 +75,30 @@ function isIdentical(one: unknown, other: unknown): boolean {
  * have the same shape: pass masked copies there, and a changed secret is reported without its value.
  */
 export function diffFields(before: unknown, after: unknown, shown = { before, after }, path = ''): FieldChange[] {
-  if (isIdentical(before, after)) return [];
-  const [old, current] = [children(before), children(after)];
-  if (!old || !current || Array.isArray(before) !== Array.isArray(after)) {
-    if (isSameLeaf(before, after)) return [];
-    return [{ path: path.replace(/^\./, ''), before: show(shown.before), after: show(shown.after) }];
+  const changes: FieldChange[] = [];
+  const add = (at: string, was: unknown, is: unknown): void =>
+    void changes.push({ path: at.startsWith('.') ? at.slice(1) : at, before: show(was), after: show(is) });
+
+  function compare(was: unknown, is: unknown, shownWas: unknown, shownIs: unknown, at: string): void {
+    if (isIdentical(was, is)) return;
+    if (isTree(was) && isTree(is)) {
+      for (const key of new Set([...Object.keys(was), ...Object.keys(is)])) {
+        const [old, current] = [ownField(was, key), ownField(is, key)];
+        if (old !== current) compare(old, current, ownField(shownWas, key), ownField(shownIs, key), at + keyStep(key));
+      }
+      return;
+    }
+    const [old, current] = [byName(was), byName(is)];
+    if (!old || !current) return isSameLeaf(was, is) ? undefined : add(at, shownWas, shownIs);
+    const [shownOld, shownCurrent] = [byName(shownWas), byName(shownIs)];
+    for (const name of new Set([...old.keys(), ...current.keys()]))
+      compare(old.get(name), current.get(name), shownOld?.get(name), shownCurrent?.get(name), at + nameStep(name));
+    if (isIdentical(sharedNames(old, current), sharedNames(current, old))) return;
+    const [oldOrder, order] = [old, current].map((items) => [...items.keys()].map(nameStep).join(''));
+    add(`${at} (order)`, oldOrder, order);
   }
-  const shownOld = shown.before === before ? old : children(shown.before);
-  const shownCurrent = shown.after === after ? current : children(shown.after);
-  const changes = [...new Set([...old.keys(), ...current.keys()])].flatMap((step) =>
-    diffFields(
-      old.get(step),
-      current.get(step),
-      { before: shownOld?.get(step), after: shownCurrent?.get(step) },
-      path + step,
-    ),
-  );
-  if (Array.isArray(before) && sharedKeys(old, current) !== sharedKeys(current, old)) {
-    const [oldOrder, order] = [old, current].map((items) => show([...items.keys()].join('')));
-    changes.push({ path: `${path.replace(/^\./, '')} (order)`, before: oldOrder, after: order });
-  }
+
+  compare(before, after, shown.before, shown.after, path);
   return changes;
 }
 
@@ -101,6 +107,5 @@ export function differ(before: unknown, after: unknown): boolean {
   if (isIdentical(before, after)) return false;
   // A change in the order of named items is a difference too, so any two lists can be compared by position.
   if (!isTree(before) || !isTree(after)) return !isSameLeaf(before, after);
-  const own = (tree: Tree, key: string): unknown => (Object.hasOwn(tree, key) ? tree[key] : undefined);
-  return Object.keys({ ...before, ...after }).some((key) => differ(own(before, key), own(after, key)));
+  return Object.keys({ ...before, ...after }).some((key) => differ(ownField(before, key), ownField(after, key)));
 }

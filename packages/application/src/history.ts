@@ -96,7 +96,11 @@ export interface HistoryRecorder {
   record(entry: HistoryEntry): void;
   recordFetch(fetch: FetchRecord): void;
   updateRevision(update: RevisionUpdate): void;
-  fingerprint(application: Pick<RevisionRef, 'namespace' | 'name'>, spec: ApplicationSpec): Fingerprints;
+  fingerprint(
+    application: Pick<RevisionRef, 'namespace' | 'name'>,
+    spec: ApplicationSpec,
+    masked: ApplicationSpec,
+  ): Fingerprints;
   /** Throws while the store is unavailable. */
   currentRevisions(): Promise<CurrentRevision[]>;
 }

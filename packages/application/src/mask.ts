@@ -81,8 +81,12 @@ export function maskSpec(spec: ApplicationSpec): ApplicationSpec {
 }
 
 /** The fields that differ, with a changed secret reported but not shown. */
-export function diffSpecs(before: ApplicationSpec, after: ApplicationSpec): FieldChange[] {
-  return diffFields(before, after, { before: maskSpec(before), after: maskSpec(after) }, 'spec');
+export function diffSpecs(
+  before: ApplicationSpec,
+  after: ApplicationSpec,
+  maskedAfter = maskSpec(after),
+): FieldChange[] {
+  return diffFields(before, after, { before: maskSpec(before), after: maskedAfter }, 'spec');
 }
 
 /** A copy with each text that holds the mask replaced. `path` has its keys and indexes. */

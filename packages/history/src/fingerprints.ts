@@ -8,9 +8,9 @@ const valueAt = (root: unknown, path: string[]): unknown =>
   path.reduce((node, step) => (node as Record<string, unknown> | undefined)?.[step], root);
 
 /** The real value behind each masked text of a spec, by its path. */
-function hiddenValues(spec: ApplicationSpec): [path: string, value: unknown][] {
+function hiddenValues(spec: ApplicationSpec, masked = maskSpec(spec)): [path: string, value: unknown][] {
   const hidden: [string, unknown][] = [];
-  replaceMasked(maskSpec(spec), (_, path) => hidden.push([fingerprintPath(path), valueAt(spec, path)]));
+  replaceMasked(masked, (_, path) => hidden.push([fingerprintPath(path), valueAt(spec, path)]));
   return hidden;
 }
 
@@ -24,8 +24,10 @@ export class FingerprintKey {
     this.id = this.#hash('id');
   }
 
-  fingerprint(ref: ApplicationRef, spec: ApplicationSpec): Fingerprints {
-    const values = hiddenValues(spec).map(([path, value]) => [path, this.#hash([applicationKey(ref), value])] as const);
+  fingerprint(ref: ApplicationRef, spec: ApplicationSpec, masked?: ApplicationSpec): Fingerprints {
+    const values = hiddenValues(spec, masked).map(
+      ([path, value]) => [path, this.#hash([applicationKey(ref), value])] as const,
+    );
     return { keyId: this.id, values: Object.fromEntries(values) };
   }
 

@@ -108,8 +108,8 @@ export class HistoryStore
     this.#buffer.addUpdate(toPendingUpdate(update));
   }
 
-  fingerprint(ref: ApplicationRef, spec: ApplicationSpec): Fingerprints {
-    return this.#key.fingerprint(ref, spec);
+  fingerprint(ref: ApplicationRef, spec: ApplicationSpec, masked?: ApplicationSpec): Fingerprints {
+    return this.#key.fingerprint(ref, spec, masked);
   }
 
   currentRevisions(): Promise<CurrentRevision[]> {

@@ -91,6 +91,22 @@ test('failures come back ever later, up to a limit, and a success resets that', 
   }
 });
 
+test('a run takes the place of a delayed add from before it, but not of its own', async () => {
+  const [began, starts] = [Date.now(), []];
+  const queue = new WorkQueue({
+    concurrency: 1,
+    backoff,
+    async work(key) {
+      if (starts.push(Math.round((Date.now() - began) / 100)) === 1) queue.addAfter(key, 900);
+      return 'done';
+    },
+  });
+  queue.addAfter('a', 500);
+  queue.add('a');
+  await vi.runAllTimersAsync();
+  expect(starts).toEqual([0, 9]);
+});
+
 test('a backlog that needs no I/O lets the event loop turn after each round of workers', async () => {
   vi.useRealTimers();
   let done = 0;

@@ -63,7 +63,7 @@ export class WorkQueue {
     this.#fillSoon();
   }
 
-  /** Of several delayed adds of one key, the earliest wins. */
+  /** Of several delayed adds of one key, the earliest wins. A run of the key that starts sooner takes its place. */
   addAfter(key: string, delayMs: number, priority: Priority = 'normal'): void {
     const at = performance.now() + delayMs;
     const pending = this.#timers.get(key);
@@ -110,6 +110,8 @@ export class WorkQueue {
       if (priority === undefined || key === undefined) return;
       this.#turn += 1;
       this.#queued[priority].delete(key);
+      clearTimeout(this.#timers.get(key)?.timer);
+      this.#timers.delete(key);
       // Deferred, so that the key counts as running from the first line of its work.
       this.#running.set(
         key,

@@ -58,3 +58,36 @@ test("an earlier StatefulSet's pod that the garbage collector missed is removed,
   await eventually(async () => !(await ns.find('pod', 'missed')));
   expect((await ns.list('pod')).map((pod) => pod.metadata.name)).toEqual(['current', 'foreign']);
 });
+
+test("so are an earlier CronJob's Job and an earlier Job's pod", async ({ ns, operator }) => {
+  const labels = labelsFor('shop', 'database');
+  const template = { spec: { schedulerName: 'none', restartPolicy: 'Never', containers: [NGINX] } };
+  const spec = { suspend: true, template };
+  const ownedBy = (kind, name, uid) => [{ apiVersion: 'batch/unserved', kind, name, uid }];
+  const job = (name, uid) => ({
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name, labels, ownerReferences: ownedBy('CronJob', 'nightly', uid) },
+    spec,
+  });
+  const pod = (name, uid) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name, labels, ownerReferences: ownedBy('Job', 'current', uid) },
+    ...template,
+  });
+  const cronJob = await ns.create({
+    apiVersion: 'batch/v1',
+    kind: 'CronJob',
+    metadata: { name: 'nightly', labels },
+    spec: { schedule: '@daily', suspend: true, jobTemplate: { spec } },
+  });
+  const current = await ns.create(job('current', cronJob.metadata.uid));
+  for (const object of [job('missed', randomUUID()), pod('current', current.metadata.uid), pod('missed', randomUUID())])
+    await ns.create(object);
+  operator.options.orphanCleanupMs = 100;
+  await operator.restart();
+  await eventually(async () => !(await ns.find('job', 'missed')) && !(await ns.find('pod', 'missed')));
+  for (const kind of ['job', 'pod'])
+    expect((await ns.list(kind)).map(({ metadata }) => metadata.name)).toEqual(['current']);
+});

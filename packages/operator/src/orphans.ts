@@ -43,12 +43,15 @@ const orphans = (caches: Caches, key: string): Orphan[] =>
   [...caches.childrenOf(key), ...caches.pods.indexed(key)].flatMap((object) => asOrphan(caches, key, object) ?? []);
 
 async function clean({ client, caches }: CleanupContext, key: string): Promise<void> {
-  for (const { object, owner } of orphans(caches, key)) {
+  for (const [ownerUid, owned] of Map.groupBy(orphans(caches, key), ({ owner }) => owner.uid)) {
+    const owner = owned[0]?.owner;
     // The cache may be behind, and some of these hold data.
-    if ((await client.get(owner.kind, owner))?.metadata.uid === owner.uid) continue;
-    const { uid, resourceVersion } = object.metadata;
-    const kind = object.kind === 'Pod' ? kinds.pod : childKindOf(object).kind;
-    await client.delete(kind, object.metadata, { preconditions: { uid, resourceVersion } });
+    if (!owner || (await client.get(owner.kind, owner))?.metadata.uid === ownerUid) continue;
+    for (const { object } of owned) {
+      const { uid, resourceVersion } = object.metadata;
+      const kind = object.kind === 'Pod' ? kinds.pod : childKindOf(object).kind;
+      await client.delete(kind, object.metadata, { preconditions: { uid, resourceVersion } });
+    }
   }
 }
 

@@ -70,7 +70,12 @@ export interface Observer<Observed> {
   /** What a whole reconcile has found. It may ask for another, after so many milliseconds. */
   reconciled?(
     app: Application,
-    outcome: { status: ApplicationStatus; degraded: Finding[]; notes: Finding[] },
+    outcome: {
+      status: ApplicationStatus;
+      degraded: Finding[];
+      notes: Finding[];
+      changes: { name: string; recreated?: boolean }[];
+    },
   ): number | undefined;
   /** The Application with this key is gone. */
   forget?(key: string): void;

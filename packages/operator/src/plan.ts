@@ -94,6 +94,8 @@ export interface Binding {
   unready?: string;
 }
 
+export const waitsBriefly = (bindings: Binding[] = []): boolean => bindings.some(({ isBrief }) => isBrief);
+
 export interface Report {
   /** Absent when the Application doesn't use the part. A failure takes its place. */
   readiness?: Readiness;

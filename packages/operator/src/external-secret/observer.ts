@@ -80,8 +80,6 @@ export function externalSecretObserver({
         const referenced = await readReferences(source, (name) => read.secret(name));
         const account = { client, namespace: app.namespace, name: app.template.spec.serviceAccountName || 'default' };
         subscription.follow({ source, referenced, account, refresh: app.actions.refresh });
-        // A deleted target comes back at once with the last good values, and also counts as a request for fresh ones.
-        if (stored.target && !target && subscription.lastGood) subscription.fetchUnlessRunning();
       }
       return {
         hashKey: subscription.key.value,
@@ -93,6 +91,12 @@ export function externalSecretObserver({
         isInKeySecret: storedText !== undefined || !keySecret,
         targetKeys: target && Object.keys(target.data ?? {}).sort(),
       };
+    },
+    reconciled(app, { changes }) {
+      // A deleted target comes back at once with the last good values, and also counts as a request for fresh ones.
+      const isRecreated = changes.some(({ name, recreated }) => recreated && name === names(app.name).externalSecret);
+      if (isRecreated) subscriptions.get(keyOf(app))?.fetchUnlessRunning();
+      return undefined;
     },
     forget,
     stop() {

@@ -1,6 +1,6 @@
 import { type Application, KEPT_RELEASES, names, type Release } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import { type Binding, type Desired, type Plan, progressing, soonest } from '../plan.ts';
+import { type Binding, type Desired, type Plan, progressing, soonest, waitsBriefly } from '../plan.ts';
 import { type CommandRun, isPodOf, isRunningCommand, readCommandRun } from './command.ts';
 import { type History, lastGoodOf, releaseOf } from './history.ts';
 import { advance, enter, type Situation, timeLeftMs } from './phases.ts';
@@ -68,10 +68,7 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
   const job = mayStart || isShown ? renderCommandJob(app, newest, bindings ?? []) : undefined;
   // While the first Deployment is put off, so is its record, which would only be written again.
   const isPutOff =
-    !history.isRecorded &&
-    newest === history.current &&
-    workloads.deployments.length === 0 &&
-    bindings?.some(({ isBrief }) => isBrief);
+    !history.isRecorded && newest === history.current && workloads.deployments.length === 0 && waitsBriefly(bindings);
   const steps = history.releases
     .filter(
       (each, index) =>

@@ -29,9 +29,10 @@ function fillIn(context: BackfillContext, revision: CurrentRevision, { metadata,
   if (metadata.generation !== revision.generation) return;
   if (!revision.hasSettledHealth) context.requestHealthRecord(keyOf(revision));
   if (revision.isFingerprinted) return;
+  const masked = maskSpec(spec);
   recorder.updateRevision({
     ...revision,
-    masked: { spec: maskSpec(spec), fingerprints: recorder.fingerprint(revision, spec) },
+    masked: { spec: masked, fingerprints: recorder.fingerprint(revision, spec, masked) },
   });
 }
 

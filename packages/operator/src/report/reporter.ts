@@ -1,6 +1,7 @@
 import {
   type Application,
   type ApplicationResource,
+  type ApplicationSpec,
   diffSpecs,
   type HistoryEntry,
   type HistoryRecorder,
@@ -38,9 +39,12 @@ export interface Finished {
 const EVENT_REASONS: Partial<Record<HistoryEntry['trigger'], string>> = { drift: 'DriftRepaired', rotation: 'Rotated' };
 
 /** The history works out the diff of a late edit by itself, from the revision before. */
-function specChange({ resource, cause: { revision, previousSpec, isLate } }: Finished): ObjectChange[] {
+function specChange(
+  { resource, cause: { revision, previousSpec, isLate } }: Finished,
+  masked?: ApplicationSpec,
+): ObjectChange[] {
   if (revision !== 'spec' || !previousSpec || isLate) return [];
-  const fields = diffSpecs(previousSpec, resource.spec);
+  const fields = diffSpecs(previousSpec, resource.spec, masked);
   return [{ kind: KIND, name: resource.metadata.name, action: 'configured', fields }];
 }
 
@@ -102,14 +106,15 @@ function record({ recorder, events, metrics, log }: ReportSinks, finished: Finis
   const { namespace, name, uid, generation } = app;
   const outcome = reportedProblems.length > 0 || result.notes.some(({ isWarning }) => isWarning) ? 'failed' : 'changed';
   const entry = { namespace, name, generation, trigger, actor, outcome, durationMs: Math.round(durationMs) } as const;
+  const spec = revision && maskSpec(resource.spec);
   recorder.record({
     ...entry,
     uid,
     message,
     at: new Date(),
     late: (revision ? isLate : isFirst && changes.some(({ recreated }) => recreated)) || undefined,
-    changes: [...specChange(finished), ...changes.map(({ drift: _, recreated: __, ...change }) => change)],
-    ...(revision && { spec: maskSpec(resource.spec), fingerprints: recorder.fingerprint(app, resource.spec) }),
+    changes: [...specChange(finished, spec), ...changes.map(({ drift: _, recreated: __, ...change }) => change)],
+    ...(spec && { spec, fingerprints: recorder.fingerprint(app, resource.spec, spec) }),
   });
   log[outcome === 'failed' ? 'warn' : 'info'](entry, message);
   if (trigger === 'drift') metrics.driftRepairs.inc();

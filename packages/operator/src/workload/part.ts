@@ -1,7 +1,7 @@
 import { type Application, healthCheckTarget, names, selectorLabels, selectorString } from '@berth/application';
 import { type Deployment, kinds, type Pod, type Service } from '@berth/kube';
 import type { CacheReader, Part } from '../part.ts';
-import { desired, progressing, ready, soonest, stalled } from '../plan.ts';
+import { desired, progressing, ready, soonest, stalled, waitsBriefly } from '../plan.ts';
 import { type History, readHistory } from '../release/history.ts';
 import { renderDeployment } from './deployment.ts';
 import { workloadEffects } from './effects.ts';
@@ -53,7 +53,7 @@ export const workloadPart: Part<Observed> = {
     // Its ports are those of the release that runs. A Deployment without a record keeps its Service as it is.
     const service = renderService({ ...app, template }, liveService);
     const ingress = renderIngress(app, service);
-    const isPutOff = !live && bindings?.some(({ isBrief }) => isBrief);
+    const isPutOff = !live && waitsBriefly(bindings);
     const write = current || !live ? 'replace' : 'leave';
     return {
       sequences: [
