@@ -3,9 +3,7 @@ import { eventually } from '@berth/testing';
 import type { BenchEnv } from './environment.ts';
 import { percentile, report } from './figures.ts';
 
-const LOSSES = 20;
-/** Before an election, Patroni asks the old primary whether it is still there, and has no setting for this wait. */
-const PATRONI_PROBE_MS = 2000;
+const LOSSES = 28;
 const LOAD_SECONDS = 60;
 
 // Prints each row that Postgres acknowledged, and when. The timeout ends a write that hangs on a frozen primary.
@@ -70,7 +68,7 @@ async function losePrimary(bench: BenchEnv, how: 'deleted' | 'frozen'): Promise<
   if (thaw) started = Date.now();
   else await ns.delete('pod', pod);
   const { renewTime, ttl } = await leaderLock(bench);
-  const earliestElection = Date.parse(renewTime) + Number(ttl) * 1000 + PATRONI_PROBE_MS;
+  const expiry = Date.parse(renewTime) + Number(ttl) * 1000;
   await eventually(async () => ![pod, undefined].includes((await leaderLock(bench)).leader), { interval: 100 });
   const elected = Date.now();
   const rows = await eventually(
@@ -86,7 +84,7 @@ async function losePrimary(bench: BenchEnv, how: 'deleted' | 'frozen'): Promise<
     .map(({ at }, index) => ({ at, length: at - rows[index].at }))
     .filter(({ at }) => at > started);
   const resumed = gaps.reduce((longest, gap) => (gap.length > longest.length ? gap : longest)).at;
-  return { seconds: (resumed - started) / 1000, floor: (earliestElection - started) / 1000 };
+  return { seconds: (resumed - started) / 1000, floor: (expiry - started) / 1000 };
 }
 
 async function failoversUnderLoad(bench: BenchEnv): Promise<number> {
@@ -108,7 +106,7 @@ export async function database(bench: BenchEnv): Promise<void> {
     const times = { deleted: [] as number[], frozen: [] as number[] };
     const floors: number[] = [];
     for (let loss = 0; loss < LOSSES / 2; loss++) {
-      const how = loss % 4 === 1 ? 'frozen' : 'deleted';
+      const how = loss % 2 === 1 ? 'frozen' : 'deleted';
       const { seconds, floor } = await losePrimary(bench, how);
       times[how].push(seconds);
       if (how === 'frozen') floors.push(floor);
@@ -121,7 +119,7 @@ export async function database(bench: BenchEnv): Promise<void> {
       report(`${name}, median of ${times[how].length}`, percentile(times[how], 0.5), 's', usual);
       report(`${name}, longest`, Math.max(...times[how]), 's', most);
     }
-    report('… floor: until Patroni allows an election, median', percentile(floors, 0.5), 's');
+    report('… floor: until the lock expires, median', percentile(floors, 0.5), 's');
   }
   report(`Failovers in ${LOAD_SECONDS} s of pgbench with 32 clients`, await failoversUnderLoad(bench), '', 0);
   await healthyPrimary(bench);

@@ -89,4 +89,5 @@ while :; do
 done &
 mkdir -p /tmp/site
 ln -sf /etc/berth/scripts/patroni_site.py /tmp/site/sitecustomize.py
+ln -sf /etc/berth/scripts/lock_expiry.py /tmp/site/
 PYTHONPATH=/tmp/site${PYTHONPATH:+:$PYTHONPATH} exec patroni /tmp/patroni

@@ -27,8 +27,10 @@ logging.getLogger("patroni.ha").addFilter(lambda record: not record.getMessage()
 def hasten_failover() -> None:
     import patroni.postgresql
     import psutil
+    from lock_expiry import elect_at_expiry
     from patroni.ha import Ha
 
+    elect_at_expiry(Ha)
     # A stopping primary gives up its lock once it sees that Postgres has shut down, and would look only once a second.
     patroni.postgresql.STOP_POLLING_INTERVAL = 0.05
     stop, shutdown = patroni.postgresql.Postgresql.stop, Ha.shutdown
