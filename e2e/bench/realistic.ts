@@ -11,9 +11,10 @@ import {
   watch,
   withBenchEnv,
 } from './environment.ts';
-import { inParallel, percentile, report, timed } from './figures.ts';
+import { inParallel, percentile, report, round, timed } from './figures.ts';
 
 const COUNT = 1000;
+const ROUNDS = 3;
 const SAMPLE = 'sample-app';
 const KINDS = [kinds.deployment, kinds.configMap, kinds.service, kinds.ingress, kinds.secret];
 
@@ -77,41 +78,61 @@ async function createAll(bench: BenchEnv, objects: number, create: (name: string
   return { seconds: ms / 1000, appeared };
 }
 
-/** Each way has a new cluster. */
-export async function realisticBurst(): Promise<void> {
+async function byScript(withApplications: boolean): Promise<number> {
   using source = await serveSecrets();
-  const byScript = (withApplications: boolean): Promise<number> =>
-    withBenchEnv({ pods: false }, async (bench) => {
-      const objects = await sampleObjects(bench, source.url);
-      await bench.berth.stop();
-      const { seconds } = await createAll(bench, objects(SAMPLE).length, async (name) => {
-        if (withApplications) await bench.ns.create(realistic(name, source.url));
-        for (const object of objects(name)) await bench.ns.create(object);
-      });
-      return seconds;
+  return await withBenchEnv({ pods: false }, async (bench) => {
+    const objects = await sampleObjects(bench, source.url);
+    await bench.berth.stop();
+    const { seconds } = await createAll(bench, objects(SAMPLE).length, async (name) => {
+      if (withApplications) await bench.ns.create(realistic(name, source.url));
+      for (const object of objects(name)) await bench.ns.create(object);
     });
-  const script = await byScript(false);
-  report('A script creates the objects of 1,000 realistic Applications', script, 's');
-  report('… floor: the script creates the Applications too', await byScript(true), 's');
+    return seconds;
+  });
+}
 
-  await withBenchEnv({ pods: false }, async (bench) => {
+async function byBerth(): Promise<{ seconds: number; fetches: number; secretMs: number; requests: number }> {
+  using source = await serveSecrets();
+  return await withBenchEnv({ pods: false }, async (bench) => {
     const objects = (await sampleObjects(bench, source.url))(SAMPLE).length;
     const before = await berthRequests(bench);
     const { seconds, appeared } = await createAll(bench, objects, (name) =>
       bench.ns.create(realistic(name, source.url)),
     );
-    report(`1,000 realistic Applications, until all have their ${objects} objects`, seconds, 's', 1.25 * script);
     const byApplication = [...Map.groupBy(appeared, ({ application }) => application)];
-    const fetched = byApplication.map(([name]) => source.fetches.get(name)?.length ?? 0);
-    report('… fetches for each', fetched.reduce((sum, count) => sum + count) / COUNT, '', 1);
     const waits = byApplication.map(([name, own]) => {
       const firstPass = Math.min(own[0].at, ...(source.fetches.get(name) ?? []));
       return (own.find((each) => each.name === `${name}-externalsecret`)?.at ?? Infinity) - firstPass;
     });
-    report("… from an Application's first pass to its Secret, p95", percentile(waits, 0.95) / 1000, 's', 2);
     await settle(bench);
-    report("… Berth's requests for each", ((await berthRequests(bench)) - before) / COUNT, '');
+    return {
+      seconds,
+      fetches: byApplication.reduce((sum, [name]) => sum + (source.fetches.get(name)?.length ?? 0), 0) / COUNT,
+      secretMs: percentile(waits, 0.95),
+      requests: ((await berthRequests(bench)) - before) / COUNT,
+    };
   });
+}
+
+/** The three ways take turns, each on a new cluster. */
+export async function realisticBurst(): Promise<void> {
+  const rounds = [];
+  for (let turn = 0; turn < ROUNDS; turn++) {
+    const [script, own, floor] = [await byScript(false), await byBerth(), await byScript(true)];
+    console.log(`  The script ${round(script)} s, Berth ${round(own.seconds)} s, the floor ${round(floor)} s`);
+    rounds.push({ script, floor, ...own });
+  }
+  const of = (figure: string, share: number): number =>
+    percentile(
+      rounds.map((each) => each[figure]),
+      share,
+    );
+  report(`A script creates the objects of 1,000 realistic Applications, median of ${ROUNDS}`, of('script', 0.5), 's');
+  report('… floor: the script creates the Applications too', of('floor', 0.5), 's');
+  report('Berth, until all objects exist', of('seconds', 0.5), 's', 1.25 * of('script', 0.5));
+  report('… fetches for each, in the worst round', of('fetches', 1), '', 1);
+  report("… from an Application's first pass to its Secret, the worst p95", of('secretMs', 1) / 1000, 's', 2);
+  report("… Berth's requests for each", of('requests', 0.5), '');
 }
 
 export async function realisticMemory(bench: BenchEnv): Promise<void> {

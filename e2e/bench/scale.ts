@@ -3,7 +3,7 @@ import { kinds } from '@berth/kube';
 import { metric } from '../access/api.ts';
 import { timePages } from './dashboard.ts';
 import { apiWrites, application, type BenchEnv, burst, OURS, residentMegabytes, settle, watch } from './environment.ts';
-import { percentile, report, timed } from './figures.ts';
+import { percentile, report, round, timed } from './figures.ts';
 import { signInUsers, withDashboards } from './open-dashboards.ts';
 import { slowestEdit } from './probe.ts';
 
@@ -18,7 +18,9 @@ async function createMany(bench: BenchEnv, prefix: string, count: number): Promi
   return time;
 }
 
-/** Without, with, with and without dashboards, since each burst leaves the cluster fuller. */
+/** Symmetric, since each burst leaves the cluster fuller. One burst can take half as long again as the next. */
+const IS_WATCHED = [false, true, true, false, true, false, false, true];
+
 async function watchedBursts(bench: BenchEnv): Promise<void> {
   const tokens = await signInUsers(bench);
   await firstPass(bench);
@@ -27,16 +29,19 @@ async function watchedBursts(bench: BenchEnv): Promise<void> {
     return Promise.all([creating, slowestEdit(bench, creating)]);
   };
   const [alone, watched] = [[], []];
-  for (const [round, isWatched] of [false, true, true, false].entries()) {
+  for (const [turn, isWatched] of IS_WATCHED.entries()) {
     await settle(bench);
-    if (isWatched) watched.push(await withDashboards(bench, tokens, () => create(`watched-${round}`)));
-    else alone.push((await create(`unwatched-${round}`))[0]);
+    if (isWatched) watched.push(await withDashboards(bench, tokens, () => create(`watched-${turn}`)));
+    else alone.push((await create(`unwatched-${turn}`))[0]);
   }
   await settle(bench);
-  const seconds = (alone[0] + alone[1]) / 2000;
+  const watchedMs = watched.map(({ result }) => result[0]);
+  const meanSeconds = (times: number[]): number => times.reduce((sum, ms) => sum + ms) / times.length / 1000;
+  const each = (times: number[]): string => times.map((ms) => round(ms / 1000)).join(', ');
+  console.log(`  Without dashboards ${each(alone)} s, and with them ${each(watchedMs)} s`);
   const most = (read): number => Math.max(...watched.map(read));
-  report('1,000 more, mean of two', seconds, 's');
-  report('… with 100 dashboards open', (watched[0].result[0] + watched[1].result[0]) / 2000, 's', 1.25 * seconds);
+  report(`1,000 more, mean of ${alone.length}`, meanSeconds(alone), 's');
+  report('… with 100 dashboards open', meanSeconds(watchedMs), 's', 1.25 * meanSeconds(alone));
   report(
     '… a list request meanwhile, p95',
     percentile(
