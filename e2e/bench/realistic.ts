@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
-import { kinds } from '@berth/kube';
+import { applicationKind } from '@berth/application';
+import { type Kind, kinds } from '@berth/kube';
 import { listen } from '@berth/testing';
 import {
   type BenchEnv,
@@ -78,15 +79,22 @@ async function createAll(bench: BenchEnv, objects: number, create: (name: string
   return { seconds: ms / 1000, appeared };
 }
 
-async function byScript(withApplications: boolean): Promise<number> {
+/** The floor adds what no operator could do without: the Application, its secret's fetch, and watches of all it keeps. */
+async function byScript(way: 'objects' | 'floor'): Promise<number> {
   using source = await serveSecrets();
   return await withBenchEnv({ pods: false }, async (bench) => {
     const objects = await sampleObjects(bench, source.url);
     await bench.berth.stop();
+    const watched: Kind[] = way === 'floor' ? [applicationKind, ...KINDS] : [];
+    const watches = await Promise.all(watched.map((kind) => watch(bench, kind, {})));
     const { seconds } = await createAll(bench, objects(SAMPLE).length, async (name) => {
-      if (withApplications) await bench.ns.create(realistic(name, source.url));
+      if (way === 'floor') {
+        await bench.ns.create(realistic(name, source.url));
+        await (await fetch(`${source.url}/${name}`)).json();
+      }
       for (const object of objects(name)) await bench.ns.create(object);
     });
+    await Promise.all(watches.map((each) => each.stop()));
     return seconds;
   });
 }
@@ -118,7 +126,7 @@ async function byBerth(): Promise<{ seconds: number; fetches: number; secretMs: 
 export async function realisticBurst(): Promise<void> {
   const rounds = [];
   for (let turn = 0; turn < ROUNDS; turn++) {
-    const [script, own, floor] = [await byScript(false), await byBerth(), await byScript(true)];
+    const [script, own, floor] = [await byScript('objects'), await byBerth(), await byScript('floor')];
     console.log(`  The script ${round(script)} s, Berth ${round(own.seconds)} s, the floor ${round(floor)} s`);
     rounds.push({ script, floor, ...own });
   }
@@ -128,7 +136,7 @@ export async function realisticBurst(): Promise<void> {
       share,
     );
   report(`A script creates the objects of 1,000 realistic Applications, median of ${ROUNDS}`, of('script', 0.5), 's');
-  report('… floor: the script creates the Applications too', of('floor', 0.5), 's');
+  report('… floor: it also creates the Applications, fetches and watches', of('floor', 0.5), 's');
   report('Berth, until all objects exist', of('seconds', 0.5), 's', 1.25 * of('script', 0.5));
   report('… fetches for each, in the worst round', of('fetches', 1), '', 1);
   report("… from an Application's first pass to its Secret, the worst p95", of('secretMs', 1) / 1000, 's', 2);
