@@ -79,7 +79,7 @@ async function createAll(bench: BenchEnv, objects: number, create: (name: string
   return { seconds: ms / 1000, appeared };
 }
 
-/** The floor adds what no operator could do without: the Application, its secret's fetch, and watches of all it keeps. */
+/** The floor adds what no operator could do without: the Application as the owner, its secret's fetch, and watches. */
 async function byScript(way: 'objects' | 'floor'): Promise<number> {
   using source = await serveSecrets();
   return await withBenchEnv({ pods: false }, async (bench) => {
@@ -88,11 +88,14 @@ async function byScript(way: 'objects' | 'floor'): Promise<number> {
     const watched: Kind[] = way === 'floor' ? [applicationKind, ...KINDS] : [];
     const watches = await Promise.all(watched.map((kind) => watch(bench, kind, {})));
     const { seconds } = await createAll(bench, objects(SAMPLE).length, async (name) => {
+      const children = objects(name);
       if (way === 'floor') {
-        await bench.ns.create(realistic(name, source.url));
+        const { apiVersion, kind, metadata } = await bench.ns.create(realistic(name, source.url));
+        const owner = { apiVersion, kind, name, uid: metadata.uid, controller: true, blockOwnerDeletion: true };
+        for (const child of children) child.metadata.ownerReferences = [owner];
         await (await fetch(`${source.url}/${name}`)).json();
       }
-      for (const object of objects(name)) await bench.ns.create(object);
+      for (const child of children) await bench.ns.create(child);
     });
     await Promise.all(watches.map((each) => each.stop()));
     return seconds;
