@@ -1,15 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { defineConfig } from '@playwright/test';
+import { findChromium } from '../scripts/test-tools.ts';
 
 // Playwright sets it in its workers, and each Node that a test starts would warn if NO_COLOR is set too.
 delete process.env.FORCE_COLOR;
-
-// Without one on PATH, Playwright uses its own: npx playwright install chromium.
-// The headless shell comes first, since it has no browser window to draw.
-const chromium = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
-  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
-  .find((path) => existsSync(path));
 
 const [INSTALL, RECOVERY] = ['install/*.spec.ts', 'dashboard/recovery.spec.ts'];
 
@@ -33,6 +26,7 @@ export default defineConfig({
     actionTimeout: 60_000,
     viewport: { width: 1360, height: 900 },
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: chromium, args: ['--disable-gpu', '--disable-quic'] },
+    // Without one on PATH, Playwright uses its own.
+    launchOptions: { executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] },
   },
 });

@@ -51,6 +51,11 @@ async function checkLocalCluster() {
   if (code !== 0) process.exit(code);
 }
 
+async function installToolsFor(testStep) {
+  const { installTestTools } = await import('./test-tools.ts');
+  installTestTools([testStep]);
+}
+
 /** The cluster's tools are fetched beside the dependencies, and the cluster starts while the dashboard is built. */
 async function startWithLocalCluster() {
   const [{ chooseFlavor, inspectMachine }, { prepareExampleCluster }] = await Promise.all(
@@ -88,11 +93,13 @@ const TASKS = {
   },
   async bench() {
     await checkLocalCluster();
+    await installToolsFor('bench');
     await build();
     process.exitCode = await run(process.execPath, [join(ROOT, 'e2e/bench/main.ts'), ...args], { cwd: ROOT });
   },
   async faults() {
     await checkLocalCluster();
+    await installToolsFor('disruptive');
     await build();
     const env = { ...process.env, BERTH_FAULT_SEEDS: args[0] ?? '1-200' };
     process.exitCode = await run('npx', ['vitest', 'run', '--reporter=verbose', 'e2e/faults'], { cwd: ROOT, env });

@@ -3,8 +3,17 @@ import { existsSync, globSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { CACHE, fail, installFromCondaForge } from './node-24.mjs';
 
-const isOnPath = (program: string): boolean =>
-  (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
+const findOnPath = (program: string): string | undefined =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path));
+
+const isOnPath = (program: string): boolean => findOnPath(program) !== undefined;
+
+/** The headless shell comes first, since it has no browser window to draw. */
+export const findChromium = (): string | undefined =>
+  ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
 
 function succeeds(file: string, ...args: string[]): boolean {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
@@ -41,7 +50,7 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
   prometheus: [['playwright'], condaTool('prometheus')],
   vault: [['api'], condaTool('vault')],
   git: [['cluster', 'disruptive', 'playwright'], systemTool('git')],
-  openssl: [['unit', 'api', 'cluster', 'disruptive', 'playwright'], systemTool('openssl')],
+  openssl: [['unit', 'api', 'cluster', 'disruptive', 'playwright', 'bench'], systemTool('openssl')],
   python3: [['unit', 'api'], () => isOnPath('python3') || fromDebian('python3') || fromCondaForge('python', 'python3')],
   PostgreSQL: [
     ['unit', 'api', 'cluster', 'disruptive', 'playwright'],
@@ -53,9 +62,9 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
       fromCondaForge('postgresql', 'pg_ctl'),
   ],
   Chromium: [
-    ['playwright'],
+    ['playwright', 'bench'],
     () =>
-      ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].some(isOnPath) ||
+      findChromium() !== undefined ||
       fromDebian('chromium-headless-shell', 'fonts-liberation') ||
       succeeds('npx', 'playwright', 'install', 'chromium'),
   ],
