@@ -14,7 +14,8 @@ source "$HERE/kubelet.sh"
 set_up_network() {
   hostname local-node
   ip link set lo up
-  ip link add cni0 type bridge
+  # Without a MAC address of its own, it takes its links' lowest. Each change would cut pods off for up to a minute.
+  ip link add cni0 address 02:00:00:00:01:00 type bridge
   ip addr add "$CONTROL_PLANE_IP/22" dev cni0
   ip link set cni0 up promisc on
   ip route add 10.96.0.0/16 dev cni0

@@ -31,7 +31,7 @@ set_up_network() {
   ip link set lo up
   ip addr add "$ADDRESS/24" dev eth0
   ip link set eth0 up
-  ip link add cni0 type bridge
+  ip link add cni0 address "02:00:00:00:01:0$INDEX" type bridge
   ip link set cni0 up promisc on
   ip route add default via "$CONTROL_PLANE_IP"
   for other in $(seq "$CLUSTER_NODES"); do

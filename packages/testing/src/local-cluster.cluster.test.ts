@@ -87,3 +87,17 @@ test("a resize in place is done or refused, and doesn't crash the node", async (
   const granted = async () => (await ns.get('pod', 'idle')).status.containerStatuses[0].resources?.requests.cpu;
   await eventually(async () => isRefused || (await granted()) === '20m');
 });
+
+test("a pod keeps its gateway when another pod's link goes", async ({ cluster, ns }) => {
+  // Left to itself, a bridge takes the lowest MAC address among its links.
+  const addLink = `ip link add lowest address 00:00:00:00:00:01 type veth peer name lowest-peer
+    if ip link show cni0; then ip link set lowest master cni0; fi`;
+  await cluster.inNode('bash', '-ec', addLink);
+  await ns.kubectl('run', 'client', '--image=nginx:1.27');
+  await ns.condition('pod', 'client', 'Ready');
+  const lookUp = () => ns.exec('client', 'getent', 'hosts', 'kubernetes.default.svc.cluster.local');
+  const answer = await eventually(lookUp);
+
+  await cluster.inNode('ip', 'link', 'delete', 'lowest');
+  expect(await lookUp()).toBe(answer);
+});
