@@ -8,11 +8,12 @@ import { nodes } from './nodes.ts';
 import { reaction } from './reaction.ts';
 import { realisticBurst, realisticMemory } from './realistic.ts';
 import { clusterLoss, largeRestore, seededRestores } from './recovery.ts';
-import { scale } from './scale.ts';
+import { pages, scale } from './scale.ts';
 
 const PARTS: Record<string, () => Promise<void>> = {
   reaction: () => withBenchEnv({ pods: false }, reaction),
   scale: () => withBenchEnv({ pods: false }, scale),
+  pages: () => withBenchEnv({ pods: false }, pages),
   realistic: realisticBurst,
   'realistic-memory': () => withBenchEnv({ pods: false }, realisticMemory),
   limits: () => withBenchEnv({ pods: false }, limits),

@@ -98,6 +98,10 @@ export async function scale(bench: BenchEnv): Promise<void> {
   report("The slowest edit during a restart's first pass", await slowestEdit(bench, firstPass(bench)), 'ms', 1000);
 
   await watchedBursts(bench);
-  berth.env.BERTH_AUTH = 'local';
+}
+
+export async function pages(bench: BenchEnv): Promise<void> {
+  await createMany(bench, 'app', 10_000);
+  await settle(bench);
   await timePages(bench);
 }
