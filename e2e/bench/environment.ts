@@ -152,3 +152,20 @@ export async function childrenOf({ ns }: BenchEnv, name: string): Promise<(other
   const text = JSON.stringify(objects);
   return (other) => JSON.parse(text.replaceAll(name, other));
 }
+
+/** Creates an Application, and makes it the owner of objects that are yet to be created. */
+export async function createOwner({ ns }: BenchEnv, resource: Json, children: Json[]): Promise<void> {
+  const { apiVersion, kind, metadata } = await ns.create(resource);
+  const { name, uid } = metadata;
+  const owner = { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
+  for (const child of children) child.metadata.ownerReferences = [owner];
+}
+
+/** The watches that any operator keeps: of the Applications, and of the kinds that it makes for them. */
+export async function watchAsOperator(bench: BenchEnv, children: Kind[]): Promise<AsyncDisposableStack> {
+  const watched: Kind[] = [applicationKind, ...children];
+  const watches = await Promise.all(watched.map((kind) => watch(bench, kind, {})));
+  const stack = new AsyncDisposableStack();
+  for (const each of watches) stack.defer(() => each.stop());
+  return stack;
+}

@@ -6,12 +6,14 @@ import {
   berthRequests,
   burst,
   childrenOf,
+  createOwner,
   deployment,
   OURS,
   residentMegabytes,
   settle,
   untilReady,
   watch,
+  watchAsOperator,
 } from './environment.ts';
 import { inParallel, percentile, report, timed } from './figures.ts';
 
@@ -88,7 +90,9 @@ async function bursts(bench: BenchEnv, createDirectly: (name: string) => Promise
     await settle(bench);
     const stored = await timed(() => inParallel(1000, 16, (index) => ns.create(application(`idle-${round}-${index}`))));
     await settle(bench);
+    const watches = await watchAsOperator(bench, [kinds.deployment, kinds.configMap]);
     const script = await burst(ours, 1000, (index) => createDirectly(`script-${round}-${index}`));
+    await watches.disposeAsync();
     await settle(bench);
     await clear(bench);
     await berth.start();
@@ -111,7 +115,7 @@ async function bursts(bench: BenchEnv, createDirectly: (name: string) => Promise
   report('… until all are Ready', median('ready'), 's');
   report("… Berth's requests for each", median('requests'), '');
   report('… floor: storing them, with Berth stopped', median('stored'), 's');
-  report('… floor: a script creates them and their objects', median('script'), 's');
+  report('… floor: a script creates them and their objects, and watches', median('script'), 's');
 }
 
 export async function reaction(bench: BenchEnv): Promise<void> {
@@ -130,7 +134,9 @@ export async function reaction(bench: BenchEnv): Promise<void> {
   const repaired = await driftRepairs(bench, (name) => ns.patch('deployment', name, setImage('nginx:1.27')));
   report('… floor: a script undoes its own edit', percentile(repaired, 0.5), 'ms');
   const createDirectly = async (name: string): Promise<void> => {
-    for (const object of [application(name), ...children(name)]) await ns.create(object);
+    const objects = children(name);
+    await createOwner(bench, application(name), objects);
+    for (const object of objects) await ns.create(object);
   };
   const floor = await singleWrites(bench, 'script', async (name) => {
     await ns.create(application(name));

@@ -1,15 +1,16 @@
 import { createServer } from 'node:http';
-import { applicationKind } from '@berth/application';
-import { type Kind, kinds } from '@berth/kube';
+import { kinds } from '@berth/kube';
 import { listen } from '@berth/testing';
 import {
   type BenchEnv,
   berthRequests,
   childrenOf,
+  createOwner,
   OURS,
   residentMegabytes,
   settle,
   watch,
+  watchAsOperator,
   withBenchEnv,
 } from './environment.ts';
 import { inParallel, percentile, report, round, timed } from './figures.ts';
@@ -85,19 +86,15 @@ async function byScript(way: 'objects' | 'floor'): Promise<number> {
   return await withBenchEnv({ pods: false }, async (bench) => {
     const objects = await sampleObjects(bench, source.url);
     await bench.berth.stop();
-    const watched: Kind[] = way === 'floor' ? [applicationKind, ...KINDS] : [];
-    const watches = await Promise.all(watched.map((kind) => watch(bench, kind, {})));
+    await using _watches = way === 'floor' ? await watchAsOperator(bench, KINDS) : undefined;
     const { seconds } = await createAll(bench, objects(SAMPLE).length, async (name) => {
       const children = objects(name);
       if (way === 'floor') {
-        const { apiVersion, kind, metadata } = await bench.ns.create(realistic(name, source.url));
-        const owner = { apiVersion, kind, name, uid: metadata.uid, controller: true, blockOwnerDeletion: true };
-        for (const child of children) child.metadata.ownerReferences = [owner];
+        await createOwner(bench, realistic(name, source.url), children);
         await (await fetch(`${source.url}/${name}`)).json();
       }
       for (const child of children) await bench.ns.create(child);
     });
-    await Promise.all(watches.map((each) => each.stop()));
     return seconds;
   });
 }
