@@ -70,6 +70,18 @@ test('the keyboard alone finds an Application and acts on it', async ({ page, ns
   await expectAccessible(page);
 });
 
+test('nothing fades or slides for a user who asks for reduced motion', async ({ page }) => {
+  await page.goto('/new');
+  await expect(page.getByRole('switch', { name: 'Database' })).toBeVisible();
+  const moving = (): Promise<number> =>
+    page
+      .locator('body *')
+      .evaluateAll((all) => all.filter((each) => getComputedStyle(each).transitionDuration !== '0s').length);
+  expect(await moving()).toBeGreaterThan(0);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  expect(await moving()).toBe(0);
+});
+
 test('every page fits a phone and is accessible in the dark', async ({ page, ns, source }) => {
   const name = 'a-name-that-is-as-long-as-kubernetes-allows-for-a-dns-label-123';
   await ns.apply(
