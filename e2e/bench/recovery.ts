@@ -88,9 +88,8 @@ async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]
     const stored = (await storedRows(shop)).filter((id) => id < firstId);
     const acknowledged = new Set(writer.rows.map(({ id }) => id));
     const expected = new Set([...generation.inherited, ...own.filter(({ id }) => id <= last.id).map(({ id }) => id)]);
-    // A row whose answer was lost may have been committed. An undo also has the one that the restore cut off.
-    const isInDoubt = (id: number): boolean =>
-      !acknowledged.has(id) && generationOf(id) === generation && id <= last.id + Number(isUndo);
+    // A row whose answer was lost may have been committed.
+    const isInDoubt = (id: number): boolean => !acknowledged.has(id) && generationOf(id) === generation && id < last.id;
     const missing = expected.difference(new Set(stored)).size;
     const extra = stored.filter((id) => !expected.has(id) && !isInDoubt(id)).length;
     if (missing + extra === 0) exact++;
