@@ -90,11 +90,15 @@ async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]
     const expected = new Set([...generation.inherited, ...own.filter(({ id }) => id <= last.id).map(({ id }) => id)]);
     // A row whose answer was lost may have been committed.
     const isInDoubt = (id: number): boolean => !acknowledged.has(id) && generationOf(id) === generation && id < last.id;
-    const missing = expected.difference(new Set(stored)).size;
-    const extra = stored.filter((id) => !expected.has(id) && !isInDoubt(id)).length;
-    if (missing + extra === 0) exact++;
+    // So may the one that was under way when the undone restore disconnected the writer.
+    const cutOff = isUndo ? last.id + 1 : undefined;
+    const missing = [...expected.difference(new Set(stored))];
+    const extra = stored.filter((id) => !expected.has(id) && !isInDoubt(id) && id !== cutOff);
+    if (missing.length + extra.length === 0) exact++;
     const what = isUndo ? 'an undo' : generation === generations.at(-1) ? 'a time' : 'a time before an earlier restore';
-    console.log(`Seed ${seed}, ${fault}, ${what}: ${expected.size} rows, ${missing} missing, ${extra} extra`);
+    console.log(
+      `Seed ${seed}, ${fault}, ${what}: ${expected.size} rows up to ${last.id}, missing [${missing}], extra [${extra}]`,
+    );
     generations.at(-1).undo = undo;
     generations.push({ inherited: stored, firstId });
   }
