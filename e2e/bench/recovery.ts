@@ -96,9 +96,7 @@ async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]
     const extra = stored.filter((id) => !expected.has(id) && !isInDoubt(id) && id !== cutOff);
     if (missing.length + extra.length === 0) exact++;
     const what = isUndo ? 'an undo' : generation === generations.at(-1) ? 'a time' : 'a time before an earlier restore';
-    console.log(
-      `Seed ${seed}, ${fault}, ${what}: ${expected.size} rows up to ${last.id}, missing [${missing}], extra [${extra}]`,
-    );
+    console.log(`Seed ${seed}, ${fault}, ${what}: ${expected.size} rows up to ${last.id}`, { missing, extra });
     generations.at(-1).undo = undo;
     generations.push({ inherited: stored, firstId });
   }
