@@ -1,3 +1,5 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineKind, kinds } from '@berth/kube';
 import {
@@ -69,6 +71,15 @@ async function singleWrites(bench: BenchEnv, prefix: string, create: (name: stri
   }
   await Promise.all([theirs.stop(), ours.stop()]);
   return times;
+}
+
+/** `child` is the Deployment of the Application called `placeholder`. */
+async function withMinimalOperator(bench: BenchEnv, placeholder: string, child: object) {
+  const { cluster, ns } = bench;
+  const script = new URL('minimal-operator.ts', import.meta.url);
+  using operator = fork(script, [cluster.kubeconfig, ns.name, placeholder, JSON.stringify(child)]);
+  await once(operator, 'message');
+  return await singleWrites(bench, 'minimal', (name) => ns.create(application(name)));
 }
 
 async function clear(bench: BenchEnv): Promise<void> {
@@ -144,6 +155,9 @@ export async function reaction(bench: BenchEnv): Promise<void> {
   });
   report('Reaction, floor: a script creates both', percentile(floor.own, 0.5), 'ms');
   report('… the peer meanwhile', percentile(floor.peer, 0.5), 'ms');
+  const minimal = await withMinimalOperator(bench, 'placeholder', children('placeholder')[0]);
+  report('Reaction, floor: a minimal operator', percentile(minimal.own, 0.5), 'ms');
+  report('… the peer meanwhile', percentile(minimal.peer, 0.5), 'ms');
 
   await bursts(bench, createDirectly);
   report('Resident memory with 1,000', await residentMegabytes(bench), 'MB', 300);

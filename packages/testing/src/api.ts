@@ -32,16 +32,21 @@ export class Api {
     });
   }
 
-  /** An error carries the HTTP status as `status`. */
-  async request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}): Promise<Json> {
+  /** Gives the response unread, as a watch needs it. */
+  open(method: string, path: string, body?: unknown, headers: Record<string, string> = {}): Promise<IncomingMessage> {
     const payload = body === undefined ? '' : JSON.stringify(body);
     const described = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(payload) };
     const options = { method, agent: this.#agent, headers: { ...described, ...this.#authorization, ...headers } };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       request(this.#server + path, options, resolve)
         .on('error', reject)
         .end(payload);
     });
+  }
+
+  /** An error carries the HTTP status as `status`. */
+  async request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}): Promise<Json> {
+    const response = await this.open(method, path, body, headers);
     const answer = await text(response);
     const status = response.statusCode ?? 0;
     if (status >= 300) throw Object.assign(new Error(`${method} ${path}: ${status} ${answer}`), { status });

@@ -1,6 +1,6 @@
 export { freePort, type LocalCluster, listen, startCluster } from '@berth/local-cluster';
 export { type Account, createAccount, EDITOR, VIEWER } from './account.ts';
-export type { Api, Json } from './api.ts';
+export { Api, type Json } from './api.ts';
 export { CacheOperator } from './cache-operator.ts';
 export { selfSignedCertificate } from './certificate.ts';
 export { eventually, type WaitOptions } from './eventually.ts';
