@@ -48,12 +48,21 @@ export function ofProcess(process: string | undefined, readiness: Readiness): Re
 export const crashRecheckMs = ({ reason }: Readiness): number | undefined =>
   ['CrashLoop', 'OutOfMemory'].includes(reason) ? STABLE_AFTER_MS : undefined;
 
+/** The Deployment controller reports this without raising `observedGeneration`. */
+function replicaSetRefusal({ status }: Deployment): Readiness | undefined {
+  const report = status?.conditions?.find(({ reason }) => reason === 'ReplicaSetCreateError')?.message;
+  if (!report) return undefined;
+  const refusal = refusalProblem(report);
+  const advice = 'Kubernetes stops trying after three minutes. From then on, restart the Application to try again.';
+  return { ...refusal, message: `${refusal.message}. ${advice}` };
+}
+
 export function deploymentReadiness(deployment: Deployment | undefined, pods: Pod[]): Readiness {
   if (!deployment || deployment.metadata.deletionTimestamp)
     return progressing('Creating', 'There is no Deployment yet.');
   const { observedGeneration, replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = deployment.status ?? {};
   if (observedGeneration !== deployment.metadata.generation)
-    return progressing('RollingOut', 'The rollout is starting.');
+    return replicaSetRefusal(deployment) ?? progressing('RollingOut', 'The rollout is starting.');
   const desired = deployment.spec?.replicas ?? 1;
   const current = currentPods(deployment, pods);
   const problem = podProblem(current);
