@@ -37,10 +37,17 @@ function isProgress(before: Deployment, after: Deployment): boolean {
   return fingerprint(before) === fingerprint(after);
 }
 
-function routeChild({ before, after }: Change<KubeObject>): Priority {
+/** The controller writes this halfway through a sync. Its next status follows, with the new `observedGeneration`. */
+const isInterim = ({ metadata, status }: Deployment): boolean =>
+  status?.observedGeneration !== metadata.generation &&
+  !!status?.conditions?.some(({ reason }) => reason === 'NewReplicaSetCreated');
+
+/** Undefined for a change that needs no reconcile. */
+function routeChild({ before, after }: Change<KubeObject>): Priority | undefined {
   if ((after ?? before)?.kind === 'Pod') return 'idle';
-  if (before && after?.kind === 'Deployment') return isProgress(before, after) ? 'idle' : 'urgent';
-  return before ? 'normal' : 'idle';
+  if (!before || after?.kind !== 'Deployment') return before ? 'normal' : 'idle';
+  if (!isProgress(before, after)) return 'urgent';
+  return isInterim(after) ? undefined : 'idle';
 }
 
 /** Edits go first, then new Applications and repairs, and last what can only change a status. */
@@ -50,5 +57,5 @@ export function route(key: string, change: Change<KubeObject>, to: { worker: Wor
     ? routeApplication(key, change as Change<ApplicationResource>, to.worker)
     : routeChild(change);
   // Our own write triggers no reconcile, unless its response also shows someone else's edit of the Application.
-  if (!change.own || (isApplication && priority === 'urgent')) to.queue.add(key, priority);
+  if (priority && (!change.own || (isApplication && priority === 'urgent'))) to.queue.add(key, priority);
 }
