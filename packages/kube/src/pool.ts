@@ -1,12 +1,20 @@
 import http from 'node:http';
 import https from 'node:https';
+import { createSecureContext, type SecureContext } from 'node:tls';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 
 export interface Route {
   server: URL;
   proxy?: URL;
-  tls: { ca?: string; cert?: string; key?: string; servername?: string; rejectUnauthorized: boolean };
+  tls: {
+    ca?: string;
+    cert?: string;
+    key?: string;
+    secureContext?: SecureContext;
+    servername?: string;
+    rejectUnauthorized: boolean;
+  };
 }
 
 // Idle connections are closed before a load balancer would close them: a write that meets such a close isn't resent.
@@ -20,6 +28,11 @@ export function createAgent({ server, proxy, tls }: Route): http.Agent {
   return isTls ? new HttpsProxyAgent({ ...options, proxy }) : new HttpProxyAgent({ ...KEEP_ALIVE, proxy });
 }
 
+/** Given the PEM texts, an agent parses them for each connection, and hashes them for each request. */
+function withSecureContext({ tls: { ca, cert, key, ...tls }, ...route }: Route): Route {
+  return { ...route, tls: { ...tls, secureContext: createSecureContext({ ca, cert, key }) } };
+}
+
 /** The kept-alive connections to the API server. A new route, such as a renewed certificate, gets new ones. */
 export class Pool {
   #current?: { route: string; agent: http.Agent };
@@ -28,7 +41,7 @@ export class Pool {
     const key = JSON.stringify(route);
     if (this.#current?.route !== key) {
       this.dropIdleConnections();
-      this.#current = { route: key, agent: createAgent(route) };
+      this.#current = { route: key, agent: createAgent(withSecureContext(route)) };
     }
     return this.#current.agent;
   }
