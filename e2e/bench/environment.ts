@@ -1,7 +1,9 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applicationKind, findCondition } from '@berth/application';
-import { createLogger, Informer, type Kind, KubeClient, type KubeObject } from '@berth/kube';
+import { createLogger, Informer, type Kind, KubeClient, type KubeObject, kinds } from '@berth/kube';
 import { eventually, installCrd, type Json, type LocalCluster, startCluster, TestNamespace } from '@berth/testing';
 import { BerthServer } from '../fixtures/server.ts';
 import { joinCpuGroup } from './cpu-group.ts';
@@ -83,6 +85,10 @@ export async function watch<T extends KubeObject>(
   };
 }
 
+/** The peer is kube-controller-manager, making the ReplicaSet of a `deployment`. */
+export const watchPeer = (bench: BenchEnv): Promise<Watch<KubeObject>> =>
+  watch<KubeObject>(bench, kinds.replicaSet, { labelSelector: 'peer', metadataOnly: true });
+
 /** From the first of `count` writes, made 16 at a time, until the watch has shown as many new children. */
 export function burst(
   children: Watch<KubeObject>,
@@ -153,19 +159,13 @@ export async function childrenOf({ ns }: BenchEnv, name: string): Promise<(other
   return (other) => JSON.parse(text.replaceAll(name, other));
 }
 
-/** Creates an Application, and makes it the owner of objects that are yet to be created. */
-export async function createOwner({ ns }: BenchEnv, resource: Json, children: Json[]): Promise<void> {
-  const { apiVersion, kind, metadata } = await ns.create(resource);
-  const { name, uid } = metadata;
-  const owner = { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
-  for (const child of children) child.metadata.ownerReferences = [owner];
-}
-
-/** The watches that any operator keeps: of the Applications, and of the kinds that it makes for them. */
-export async function watchAsOperator(bench: BenchEnv, children: Kind[]): Promise<AsyncDisposableStack> {
-  const watched: Kind[] = [applicationKind, ...children];
-  const watches = await Promise.all(watched.map((kind) => watch(bench, kind, {})));
-  const stack = new AsyncDisposableStack();
-  for (const each of watches) stack.defer(() => each.stop());
-  return stack;
+/** Runs `minimal-operator.ts` in the namespace, until the result is disposed of. It creates what `children` gives. */
+export async function startMinimalOperator(
+  { cluster, ns }: BenchEnv,
+  children: (name: string) => Json[],
+): Promise<Disposable> {
+  const script = new URL('minimal-operator.ts', import.meta.url);
+  const operator = fork(script, [cluster.kubeconfig, ns.name, 'placeholder', JSON.stringify(children('placeholder'))]);
+  await once(operator, 'message');
+  return operator;
 }

@@ -1,86 +1,24 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { defineKind, kinds } from '@berth/kube';
+import { kinds } from '@berth/kube';
+import type { Json } from '@berth/testing';
 import {
   application,
   type BenchEnv,
   berthRequests,
   burst,
   childrenOf,
-  createOwner,
   deployment,
   OURS,
   residentMegabytes,
   settle,
+  startMinimalOperator,
   untilReady,
   watch,
-  watchAsOperator,
+  watchPeer,
 } from './environment.ts';
-import { inParallel, percentile, report, timed } from './figures.ts';
+import { inParallel, percentile, report, round, timed } from './figures.ts';
+import { singleWrites } from './single-writes.ts';
 
-const SAMPLES = 300;
-const ROUNDS = 3;
-const WARM_UP = 50;
-// Lets the controllers finish with one object before the next is timed.
-const GAP_MS = 120;
-
-const replicaSets = defineKind('apps/v1', 'ReplicaSet', 'replicasets');
-
-const setImage = (value: string): object[] => [
-  { op: 'replace', path: '/spec/template/spec/containers/0/image', value },
-];
-
-/** `repair` stands in for Berth, and gets the edited Deployment's name. */
-async function driftRepairs(bench: BenchEnv, repair?: (name: string) => Promise<unknown>): Promise<number[]> {
-  const deployments = await watch(bench, kinds.deployment, { labelSelector: 'delivion.io/application' });
-  const times: number[] = [];
-  for (let index = 0; index < SAMPLES; index++) {
-    const name = `single-${index}`;
-    let wasEdited = false;
-    const undone = deployments.next(({ metadata, spec }) => {
-      if (metadata.name !== name) return false;
-      const isEdited = spec?.template.spec?.containers[0].image === 'edited';
-      wasEdited ||= isEdited;
-      return wasEdited && !isEdited;
-    });
-    times.push(
-      await timed(() =>
-        Promise.all([undone, bench.ns.patch('deployment', name, setImage('edited')).then(() => repair?.(name))]),
-      ),
-    );
-    await sleep(GAP_MS);
-  }
-  await deployments.stop();
-  return times.slice(WARM_UP);
-}
-
-/** Times `create` by turns with the peer, which is kube-controller-manager making a Deployment's ReplicaSet. */
-async function singleWrites(bench: BenchEnv, prefix: string, create: (name: string) => Promise<unknown>) {
-  const theirs = await watch(bench, replicaSets, { labelSelector: 'peer', metadataOnly: true });
-  const ours = await watch(bench, kinds.deployment, OURS);
-  const times = { peer: [] as number[], own: [] as number[] };
-  for (let index = -WARM_UP; index < SAMPLES; index++) {
-    const peer = await burst(theirs, 1, () => bench.ns.create(deployment(`peer-${prefix}-${index}`)));
-    await sleep(GAP_MS);
-    const own = await burst(ours, 1, () => create(`${prefix}-${index}`));
-    await sleep(GAP_MS);
-    if (index < 0) continue;
-    times.peer.push(peer);
-    times.own.push(own);
-  }
-  await Promise.all([theirs.stop(), ours.stop()]);
-  return times;
-}
-
-/** `child` is the Deployment of the Application called `placeholder`. */
-async function withMinimalOperator(bench: BenchEnv, placeholder: string, child: object) {
-  const { cluster, ns } = bench;
-  const script = new URL('minimal-operator.ts', import.meta.url);
-  using operator = fork(script, [cluster.kubeconfig, ns.name, placeholder, JSON.stringify(child)]);
-  await once(operator, 'message');
-  return await singleWrites(bench, 'minimal', (name) => ns.create(application(name)));
-}
+const ROUNDS = 5;
 
 async function clear(bench: BenchEnv): Promise<void> {
   const { ns } = bench;
@@ -89,31 +27,33 @@ async function clear(bench: BenchEnv): Promise<void> {
   await settle(bench);
 }
 
-async function bursts(bench: BenchEnv, createDirectly: (name: string) => Promise<unknown>): Promise<void> {
+async function bursts(bench: BenchEnv, children: (name: string) => Json[]): Promise<void> {
   const { ns, berth } = bench;
-  const theirs = await watch(bench, replicaSets, { labelSelector: 'peer', metadataOnly: true });
+  const theirs = await watchPeer(bench);
   const ours = await watch(bench, kinds.deployment, OURS);
   const rounds: Record<string, number>[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let turn = 0; turn < ROUNDS; turn++) {
     await berth.stop();
     await clear(bench);
-    const peer = await burst(theirs, 1000, (index) => ns.create(deployment(`peer-${round}-${index}`)));
+    const peer = await burst(theirs, 1000, (index) => ns.create(deployment(`peer-${turn}-${index}`)));
     await settle(bench);
-    const stored = await timed(() => inParallel(1000, 16, (index) => ns.create(application(`idle-${round}-${index}`))));
+    const stored = await timed(() => inParallel(1000, 16, (index) => ns.create(application(`idle-${turn}-${index}`))));
     await settle(bench);
-    const watches = await watchAsOperator(bench, [kinds.deployment, kinds.configMap]);
-    const script = await burst(ours, 1000, (index) => createDirectly(`script-${round}-${index}`));
-    await watches.disposeAsync();
+    await clear(bench);
+    const operator = await startMinimalOperator(bench, children);
+    const floor = await burst(ours, 1000, (index) => ns.create(application(`minimal-${turn}-${index}`)));
     await settle(bench);
+    operator[Symbol.dispose]();
     await clear(bench);
     await berth.start();
     const { done } = await untilReady(bench, 1000);
     const [own, ready] = await Promise.all([
-      burst(ours, 1000, (index) => ns.create(application(`app-${round}-${index}`))),
+      burst(ours, 1000, (index) => ns.create(application(`app-${turn}-${index}`))),
       timed(() => done),
     ]);
     await settle(bench);
-    rounds.push({ peer, stored, script, own, ready, requests: await berthRequests(bench) });
+    console.log(`  The peer ${round(peer)} ms, the floor ${round(floor)} ms, Berth ${round(own)} ms`);
+    rounds.push({ peer, stored, floor, own, ready, requests: await berthRequests(bench) });
   }
   await Promise.all([theirs.stop(), ours.stop()]);
   const median = (key: string): number =>
@@ -126,40 +66,19 @@ async function bursts(bench: BenchEnv, createDirectly: (name: string) => Promise
   report('… until all are Ready', median('ready'), 's');
   report("… Berth's requests for each", median('requests'), '');
   report('… floor: storing them, with Berth stopped', median('stored'), 's');
-  report('… floor: a script creates them and their objects, and watches', median('script'), 's');
+  report('… floor: a minimal operator', median('floor'), 's');
 }
 
 export async function reaction(bench: BenchEnv): Promise<void> {
   const { ns, berth } = bench;
-  const times = await singleWrites(bench, 'single', (name) => ns.create(application(name)));
-  const [median, p99] = [0.5, 0.99].map((share) => percentile(times.peer, share));
-  report("The peer's reaction, median", median, 'ms');
-  report("The peer's reaction, p99", p99, 'ms');
-  report('Reaction, median', percentile(times.own, 0.5), 'ms', median);
-  report('Reaction, p99', percentile(times.own, 0.99), 'ms', 2 * p99);
-  const children = await childrenOf(bench, 'single-299');
-  report('Drift repair, median', percentile(await driftRepairs(bench), 0.5), 'ms', 2 * median);
-
-  // A floor is what an operator that needs no time to hear or think would reach.
+  await ns.create(application('sample'));
+  await ns.condition('application', 'sample', 'Ready');
+  const children = await childrenOf(bench, 'sample');
   await berth.stop();
-  const repaired = await driftRepairs(bench, (name) => ns.patch('deployment', name, setImage('nginx:1.27')));
-  report('… floor: a script undoes its own edit', percentile(repaired, 0.5), 'ms');
-  const createDirectly = async (name: string): Promise<void> => {
-    const objects = children(name);
-    await createOwner(bench, application(name), objects);
-    for (const object of objects) await ns.create(object);
-  };
-  const floor = await singleWrites(bench, 'script', async (name) => {
-    await ns.create(application(name));
-    await ns.create(children(name)[0]);
-  });
-  report('Reaction, floor: a script creates both', percentile(floor.own, 0.5), 'ms');
-  report('… the peer meanwhile', percentile(floor.peer, 0.5), 'ms');
-  const minimal = await withMinimalOperator(bench, 'placeholder', children('placeholder')[0]);
-  report('Reaction, floor: a minimal operator', percentile(minimal.own, 0.5), 'ms');
-  report('… the peer meanwhile', percentile(minimal.peer, 0.5), 'ms');
-
-  await bursts(bench, createDirectly);
+  berth.env.BERTH_NAMESPACE = ns.name;
+  await berth.start();
+  await singleWrites(bench, children);
+  await bursts(bench, children);
   report('Resident memory with 1,000', await residentMegabytes(bench), 'MB', 300);
 
   await bench.berth.stop();

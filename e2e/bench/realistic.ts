@@ -5,12 +5,11 @@ import {
   type BenchEnv,
   berthRequests,
   childrenOf,
-  createOwner,
   OURS,
   residentMegabytes,
   settle,
+  startMinimalOperator,
   watch,
-  watchAsOperator,
   withBenchEnv,
 } from './environment.ts';
 import { inParallel, percentile, report, round, timed } from './figures.ts';
@@ -80,20 +79,14 @@ async function createAll(bench: BenchEnv, objects: number, create: (name: string
   return { seconds: ms / 1000, appeared };
 }
 
-/** The floor adds what no operator could do without: the Application as the owner, its secret's fetch, and watches. */
-async function byScript(way: 'objects' | 'floor'): Promise<number> {
+async function withoutBerth(way: 'script' | 'minimal operator'): Promise<number> {
   using source = await serveSecrets();
   return await withBenchEnv({ pods: false }, async (bench) => {
     const objects = await sampleObjects(bench, source.url);
     await bench.berth.stop();
-    await using _watches = way === 'floor' ? await watchAsOperator(bench, KINDS) : undefined;
+    using operator = way === 'script' ? undefined : await startMinimalOperator(bench, objects);
     const { seconds } = await createAll(bench, objects(SAMPLE).length, async (name) => {
-      const children = objects(name);
-      if (way === 'floor') {
-        await createOwner(bench, realistic(name, source.url), children);
-        await (await fetch(`${source.url}/${name}`)).json();
-      }
-      for (const child of children) await bench.ns.create(child);
+      for (const object of operator ? [realistic(name, source.url)] : objects(name)) await bench.ns.create(object);
     });
     return seconds;
   });
@@ -126,7 +119,11 @@ async function byBerth(): Promise<{ seconds: number; fetches: number; secretMs: 
 export async function realisticBurst(): Promise<void> {
   const rounds = [];
   for (let turn = 0; turn < ROUNDS; turn++) {
-    const [script, own, floor] = [await byScript('objects'), await byBerth(), await byScript('floor')];
+    const [script, own, floor] = [
+      await withoutBerth('script'),
+      await byBerth(),
+      await withoutBerth('minimal operator'),
+    ];
     console.log(`  The script ${round(script)} s, Berth ${round(own.seconds)} s, the floor ${round(floor)} s`);
     rounds.push({ script, floor, ...own });
   }
@@ -136,7 +133,7 @@ export async function realisticBurst(): Promise<void> {
       share,
     );
   report(`A script creates the objects of 1,000 realistic Applications, median of ${ROUNDS}`, of('script', 0.5), 's');
-  report('… floor: it also creates the Applications, fetches and watches', of('floor', 0.5), 's');
+  report('… floor: a minimal operator', of('floor', 0.5), 's');
   report('Berth, until all objects exist', of('seconds', 0.5), 's', 1.25 * of('script', 0.5));
   report('… fetches for each, in the worst round', of('fetches', 1), '', 1);
   report("… from an Application's first pass to its Secret, the worst p95", of('secretMs', 1) / 1000, 's', 2);

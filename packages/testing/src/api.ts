@@ -18,7 +18,7 @@ export class Api {
   readonly #authorization: Record<string, string>;
   readonly #kinds = new Map<string, { base: string; plural: string; namespaced: boolean }>();
 
-  constructor(kubeconfig: string) {
+  constructor(kubeconfig: string, { maxSockets = Infinity } = {}) {
     const { clusters, users } = parse(readFileSync(kubeconfig, 'utf8'));
     const [{ cluster }, { user }] = [clusters[0], users[0]];
     const decode = (data?: string) => (data ? Buffer.from(data, 'base64') : undefined);
@@ -26,6 +26,7 @@ export class Api {
     this.#authorization = user.token ? { authorization: `Bearer ${user.token}` } : {};
     this.#agent = new Agent({
       keepAlive: true,
+      maxSockets,
       ca: decode(cluster['certificate-authority-data']),
       cert: decode(user['client-certificate-data']),
       key: decode(user['client-key-data']),
