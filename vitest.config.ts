@@ -16,7 +16,8 @@ const onCluster = {
   hookTimeout: 360_000,
 };
 
-const isSlow = ({ moduleId }: TestSpecification): boolean => /\/(src\/(database|data)|e2e\/nodes)\//.test(moduleId);
+const isSlow = ({ moduleId }: TestSpecification): boolean =>
+  /\/(postgres|src\/(database|data)|e2e\/nodes)\//.test(moduleId);
 
 /** A fresh clone has no durations to sort by, and a slow file that starts last leaves the other workers idle. */
 class DatabasesFirst extends BaseSequencer {

@@ -41,7 +41,7 @@ test('every Application in the docs is valid, and so is every part of a spec', (
 // The type checker does the same for the reasons in the operator's own code.
 test("every reason that the members' scripts report is explained, once", () => {
   const explained = REASON_GROUPS.flatMap(({ reasons }) => Object.keys(reasons));
-  const scripts = globSync('packages/operator/src/database/scripts/*/*.py', { cwd: ROOT }).map(read).join('');
+  const scripts = globSync('packages/postgres/python/*/*.py', { cwd: ROOT }).map(read).join('');
   const reported = [...scripts.matchAll(/"(Archive[A-Z]\w+)"/g)].map(([, reason]) => reason);
   expect(reported).toContain('ArchiveUnreachable');
   expect(reported.filter((reason) => !explained.includes(reason))).toEqual([]);

@@ -19,20 +19,3 @@ test('the charts hold no link, which Flux would skip, and no manifest that crd/ 
   const manifests = readdirSync(at('crd')).filter((name) => name.endsWith('.yaml'));
   expect(readdirSync(at('charts/berth/files/crd'))).toEqual(manifests);
 });
-
-test("the database's scripts are embedded as `npm run generate` does it", () => {
-  const folder = 'packages/operator/src/database/scripts';
-  const filesIn = (path) =>
-    Object.fromEntries(
-      readdirSync(at(path), { withFileTypes: true })
-        .filter((entry) => entry.isFile())
-        .map(({ name }) => [name, read(`${path}/${name}`)]),
-    );
-  const shared = filesIn(`${folder}/archive`);
-  const scripts = {
-    member: { ...shared, ...filesIn(`${folder}/member`) },
-    jobs: { ...shared, ...filesIn(`${folder}/jobs`) },
-    client: filesIn(`${folder}/client`),
-  };
-  expect(JSON.parse(read(`${folder}.generated.json`))).toEqual(scripts);
-});

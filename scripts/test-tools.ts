@@ -46,6 +46,7 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
   actionlint: [['lint-scripts'], condaTool('actionlint')],
   shellcheck: [['lint-scripts'], condaTool('shellcheck')],
   ruff: [['lint-scripts'], condaTool('ruff')],
+  mypy: [['lint-scripts'], condaTool('mypy')],
   'check-jsonschema': [['lint-scripts'], condaTool('check-jsonschema')],
   prometheus: [['playwright'], condaTool('prometheus')],
   vault: [['api'], condaTool('vault')],

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, TestNamespace } from '@berth/testing';
 import * as fc from 'fast-check';
-import { recoverableApp, setOutage } from '../../packages/operator/test/recoverable-app.ts';
+import { recoverableApp, setOutage } from '../../packages/postgres/test/recoverable-app.ts';
 import { type RowWriter, startRowWriter } from '../nodes/row-writer.ts';
 import type { BenchEnv } from './environment.ts';
 import { inParallel, percentile, report, timed } from './figures.ts';

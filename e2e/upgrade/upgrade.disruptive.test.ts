@@ -3,7 +3,7 @@ import { COMPOSITION } from '@berth/application';
 import { eventually, installCrd, listen } from '@berth/testing';
 import { test } from '@berth/testing/vitest';
 import { expect } from 'vitest';
-import { databaseApp } from '../../packages/operator/test/database.ts';
+import { databaseApp } from '../../packages/postgres/test/database.ts';
 import { bearer, query } from '../access/api.ts';
 import { BerthServer } from '../fixtures/server.ts';
 import { buildRelease, RELEASES } from './release.ts';

@@ -33,6 +33,8 @@ export const ACTIONS = {
   startEmpty: `${GROUP}/start-empty`,
   /** Its value is a target, as `parseRestoreRequest` reads it. No value is acted on twice. */
   restore: `${GROUP}/restore`,
+  /** Its value names a dump, or data that a restore has replaced, to delete. */
+  discard: `${GROUP}/discard`,
   retryRelease: `${GROUP}/retry-release`,
   /** Its value is a scheduled process's name, then optionally `#` and any text. */
   run: `${GROUP}/run`,

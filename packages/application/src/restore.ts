@@ -3,18 +3,35 @@ import { normalizeDatabase } from './normalize.ts';
 import type { ApplicationResource } from './schema/application.ts';
 import type { ArchiveStatus, RestoreFrom, RestoreStatus } from './schema/archive.ts';
 
-/** In the text after `#`: restore although the present data can't be saved first. */
-export const NO_UNDO = 'no-undo';
-export const LONGEST_RESTORE_REQUEST = 200;
+export const LONGEST_RESTORE_REQUEST = 400;
+/** For how long the data that a restore has replaced stays on the volumes. */
+export const KEPT_DAYS = 7;
+/** The pipe in an import's pod that takes the dump. */
+export const UPLOAD_PATH = '/tmp/upload';
 
 export type RestoreTarget =
   | { kind: 'time'; seconds: number }
-  | { kind: 'dump'; name: string }
-  | { kind: 'latest' | 'source' | 'cancel' }
+  | { kind: 'dump' | 'undo'; name: string }
+  | { kind: 'latest' | 'source' | 'import' | 'cancel' }
   | { kind: 'invalid'; message: string };
+
+/** Words in the text after `#`. */
+export interface RestoreOptions {
+  /** `no-undo`: the data that is replaced isn't kept. */
+  skipsUndo?: boolean;
+  /** `hold`: the app is stopped from the start, so that nothing is written to the data that is replaced. */
+  holds?: boolean;
+  /** `replace`: an import may replace a database that has tables. */
+  replaces?: boolean;
+  /** `bytes=N`: the size of an import's file. */
+  bytes?: number;
+  /** `image=NAME`: the image whose pg_restore and psql read an import. */
+  image?: string;
+}
 
 const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.\d+)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
 const DUMP = /^\d{8}T\d{6}Z$/;
+const UNDO = /^before-\d{8}T\d{6}Z-[0-9a-f]{4}$/;
 
 /** RFC 3339, also as psql prints it. The result keeps microseconds, as Postgres does. */
 export function parseTime(text: string): Extract<RestoreTarget, { kind: 'time' | 'invalid' }> {
@@ -31,19 +48,44 @@ export function parseTime(text: string): Extract<RestoreTarget, { kind: 'time' |
   return { kind: 'time', seconds: local.getTime() / 1000 - offset + Number(`0${fraction}`) };
 }
 
+function parseTarget(text: string): RestoreTarget {
+  if (text === 'latest' || text === 'source' || text === 'import' || text === 'cancel') return { kind: text };
+  if (UNDO.test(text)) return { kind: 'undo', name: text };
+  return DUMP.test(text) ? { kind: 'dump', name: text } : parseTime(text);
+}
+
 /** A value of `delivion.io/restore`. */
-export function parseRestoreRequest(value: string): RestoreTarget & { skipsUndo: boolean } {
-  const [head = '', ...rest] = value.split('#');
-  const [text, skipsUndo] = [head.trim(), rest.join(' ').split(/[\s,]/).includes(NO_UNDO)];
+export function parseRestoreRequest(value: string): RestoreTarget & RestoreOptions {
   if (value.length > LONGEST_RESTORE_REQUEST)
-    return { kind: 'invalid', message: `It is longer than ${LONGEST_RESTORE_REQUEST} characters.`, skipsUndo };
-  if (text === 'latest' || text === 'source' || text === 'cancel') return { kind: text, skipsUndo };
-  return DUMP.test(text) ? { kind: 'dump', name: text, skipsUndo } : { ...parseTime(text), skipsUndo };
+    return { kind: 'invalid', message: `It is longer than ${LONGEST_RESTORE_REQUEST} characters.` };
+  const [head = '', ...rest] = value.split('#');
+  const words = rest.join(' ').split(/[\s,]/);
+  const has = (word: string): true | undefined => words.includes(word) || undefined;
+  const valueOf = (key: string): string | undefined => words.find((word) => word.startsWith(key))?.slice(key.length);
+  return {
+    ...parseTarget(head.trim()),
+    skipsUndo: has('no-undo'),
+    holds: has('hold'),
+    replaces: has('replace'),
+    bytes: Number(/^\d{1,15}$/.exec(valueOf('bytes=') ?? '')?.[0]) || undefined,
+    image: valueOf('image=') || undefined,
+  };
 }
 
 /** A value that no earlier request had. */
-export const restoreRequest = (target: string, skipsUndo = false): string =>
-  `${target.trim()}#${Date.now().toString(36)}${skipsUndo ? ` ${NO_UNDO}` : ''}`;
+export function restoreRequest(
+  target: string,
+  { skipsUndo, holds, replaces, bytes, image }: RestoreOptions = {},
+): string {
+  const words = [
+    skipsUndo && 'no-undo',
+    holds && 'hold',
+    replaces && 'replace',
+    bytes && `bytes=${bytes}`,
+    image && `image=${image}`,
+  ];
+  return [`${target.trim()}#${Date.now().toString(36)}`, ...words.filter(Boolean)].join(' ');
+}
 
 /** A dump is named after its time, as in 20260102T030000Z. */
 export const timeOfDump = (dump: string): string => dump.replace(/^(\d{4})(\d\d)(\d\dT\d\d)(\d\d)/, '$1-$2-$3:$4:');
@@ -70,7 +112,7 @@ export function whyNotArchived(archive: ArchiveStatus | undefined, seconds: numb
 /** Why a restore in place can't be asked for now, as far as the Application itself shows. */
 export function whyNotRestorable(resource: ApplicationResource, value: string): string | undefined {
   const { enable, existingSecret, archive, restoreFrom } = normalizeDatabase(resource.spec.database);
-  const { restore, backups, archive: archived } = resource.status?.database ?? {};
+  const { restore, backups, kept = [], archive: archived } = resource.status?.database ?? {};
   const target = parseRestoreRequest(value);
   if (!enable || existingSecret) return `Berth runs no database for ${resource.metadata.name}.`;
   if (target.kind === 'invalid') return target.message;
@@ -78,6 +120,9 @@ export function whyNotRestorable(resource: ApplicationResource, value: string): 
   if (blocked) return blocked;
   if (target.kind === 'cancel') return isRestoring(restore) ? undefined : 'No restore is running.';
   if (isRestoring(restore)) return 'A restore is running. Wait until it has ended, or cancel it.';
+  if (target.kind === 'import') return undefined;
+  if (target.kind === 'undo')
+    return kept.some(({ name }) => name === target.name) ? undefined : `The data ${target.name} is no longer kept.`;
   if (target.kind === 'source') return restoreFrom ? undefined : 'The Application has no restoreFrom.';
   if (target.kind === 'dump')
     return restoreFrom || backups?.available?.includes(target.name) ? undefined : `There is no dump ${target.name}.`;

@@ -1,6 +1,6 @@
+export { IMPORT_SCRIPT } from '@berth/postgres';
 export { type CacheOptions, Caches } from './cache/caches.ts';
 export { parseAllowedKinds } from './cache/dependency-kinds.ts';
-export { IMPORT_SCRIPT } from './database/render/scripts.ts';
 export { LOCAL_SOURCES, parseAllowList } from './external-secret/source/address-rules.ts';
 export { type Operator, type OperatorOptions, startOperator } from './operator.ts';
 export { preview, previewParts } from './preview.ts';

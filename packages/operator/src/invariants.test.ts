@@ -1,9 +1,9 @@
+import { idOf } from '@berth/plan';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MemoryCluster } from '../test/memory-cluster.ts';
 import { application } from '../test/operator.ts';
 import { histories } from '../test/specs.ts';
-import { idOf } from './plan.ts';
 import { preview, previewParts } from './preview.ts';
 
 const always = (check) => fc.assert(fc.asyncProperty(histories, check), { seed: 12, numRuns: 30 });

@@ -1,10 +1,10 @@
 import type { HistoryRecorder } from '@berth/application';
 import { type Backoff, type KubeClient, keyOf, type Logger, PRIORITIES, WorkQueue } from '@berth/kube';
+import type { ObserverContext, PartOptions } from '@berth/plan';
 import type { Registry } from 'prom-client';
 import { type Caches, referencedSecretKeys } from './cache/caches.ts';
 import { ReferencedSecrets } from './cache/referenced-secrets.ts';
 import { startOrphanCleanup } from './orphans.ts';
-import type { ObserverContext, PartOptions } from './part.ts';
 import { PARTS } from './parts.ts';
 import { startHistoryBackfill } from './report/backfill.ts';
 import { EventWriter } from './report/events.ts';

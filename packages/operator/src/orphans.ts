@@ -1,9 +1,9 @@
 import { applicationKind } from '@berth/application';
 import { groupOf, type Kind, type KubeClient, type KubeObject, kinds, type Logger, refOf } from '@berth/kube';
+import { applicationOwners } from '@berth/plan';
 import { backgroundQueue } from './background.ts';
 import type { Caches } from './cache/caches.ts';
 import { childKindOf } from './engine/child-kinds.ts';
-import { applicationOwners } from './engine/ownership.ts';
 
 /** How long to leave it to Kubernetes' garbage collector. */
 const CLEANUP_AFTER_MS = 15_000;

@@ -1,8 +1,8 @@
-import { databasePart } from './database/part.ts';
+import type { Part } from '@berth/plan';
+import { databasePart } from '@berth/postgres';
 import { dependencyPart } from './dependency/part.ts';
 import { externalSecretPart } from './external-secret/part.ts';
 import { notifyPart } from './notify/part.ts';
-import type { Part } from './part.ts';
 import { processPart } from './process/part.ts';
 import { releasePart } from './release/part.ts';
 import { restartPart } from './restart/part.ts';

@@ -1,10 +1,9 @@
 import { type ApplicationResource, normalize } from '@berth/application';
 import type { Kind, KubeObject } from '@berth/kube';
+import { type Binding, idOf, type PartOptions, type Preview } from '@berth/plan';
 import { findDuplicate } from './engine/apply.ts';
 import { type Cluster, cacheReader } from './engine/reader.ts';
-import type { PartOptions, Preview } from './part.ts';
 import { PARTS } from './parts.ts';
-import { type Binding, idOf } from './plan.ts';
 import { rank } from './status/conditions.ts';
 
 /** Each part's plan as if it had been applied, the workload's first. */

@@ -6,16 +6,25 @@ import {
   findCondition,
   specSchema,
 } from '@berth/application';
+import {
+  type Binding,
+  belongsTo,
+  type Finding,
+  idOf,
+  type Note,
+  type Observer,
+  type Part,
+  type Readiness,
+  soonest,
+  stalled,
+} from '@berth/plan';
 import type { ReferencedSecrets } from './cache/referenced-secrets.ts';
 import { type Applied, applyPlan } from './engine/apply.ts';
 import { failureOf } from './engine/failure.ts';
-import { belongsTo } from './engine/ownership.ts';
 import { findUnplanned } from './engine/prune.ts';
 import { type Cluster, reader } from './engine/reader.ts';
 import { type Change, Writer, type WriterState } from './engine/writer.ts';
 import { yieldAfter } from './engine/yielding.ts';
-import type { Observer, Part } from './part.ts';
-import { type Binding, type Finding, idOf, type Note, type Readiness, soonest, stalled } from './plan.ts';
 import { conditions, overall } from './status/conditions.ts';
 import type { Deadlines } from './status/deadlines.ts';
 

@@ -1,11 +1,9 @@
 import type { ApplicationResource, FieldIssue } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { deletionEffect } from './database/effects.ts';
+import { componentOf, idOf, isDependency, isOurs, type PartOptions } from '@berth/plan';
+import { deletionEffect } from '@berth/postgres';
 import { childKindOf } from './engine/child-kinds.ts';
-import { componentOf, isOurs } from './engine/ownership.ts';
 import type { Cluster } from './engine/reader.ts';
-import type { PartOptions } from './part.ts';
-import { idOf, isDependency } from './plan.ts';
 import { previewParts } from './preview.ts';
 
 export interface PlanReview {

@@ -1,7 +1,7 @@
 import { ACTIONS, type Action, type ApplicationResource, EDIT_NOTE, KIND, readEditNote } from '@berth/application';
 import type { Change, Deployment, KubeObject, Priority, WorkQueue } from '@berth/kube';
+import { digest } from '@berth/plan';
 import { writerOf } from './cache/trim.ts';
-import { digest } from './engine/stamp.ts';
 import type { Worker } from './worker.ts';
 
 function routeApplication(

@@ -1,15 +1,16 @@
 import { type ApplicationResource, names } from '@berth/application';
 import { type KubeObject, kinds } from '@berth/kube';
-import { readFacts } from './database/facts.ts';
-import { POSTGRES_CONTAINER, SETTINGS_ANNOTATION } from './database/layout.ts';
-import { readMembers } from './database/members.ts';
-import { readPatroniState } from './database/patroni-state.ts';
-import { settingsDigest } from './database/render/stateful-set.ts';
+import { applicationOwners, type CacheReader, type Step } from '@berth/plan';
+import {
+  POSTGRES_CONTAINER,
+  readFacts,
+  readMembers,
+  readPatroniState,
+  SETTINGS_ANNOTATION,
+  settingsDigest,
+} from '@berth/postgres';
 import { childKindOf } from './engine/child-kinds.ts';
-import { applicationOwners } from './engine/ownership.ts';
 import { type Cluster, cacheReader } from './engine/reader.ts';
-import type { CacheReader } from './part.ts';
-import type { Step } from './plan.ts';
 import { preview } from './preview.ts';
 
 /**

@@ -1,5 +1,6 @@
 import type { ApplicationResource } from '@berth/application';
 import { type KubeClient, type KubeObject, keyOf, type ObjectRef } from '@berth/kube';
+import type { PartOptions } from '@berth/plan';
 import type { Caches } from './cache/caches.ts';
 import {
   type DependencyRef,
@@ -10,7 +11,6 @@ import {
 import { purgeDatabase, purgeRights, type RetainedDatabase, retainedDatabases } from './data/retained.ts';
 import { type SourceTest, type SourceTestResult, testSource } from './external-secret/load.ts';
 import { testWebhook, type WebhookTest } from './notify/webhook.ts';
-import type { PartOptions } from './part.ts';
 import { preview } from './preview.ts';
 import { type PlanReview, reviewChange } from './review.ts';
 

@@ -8,13 +8,13 @@ import {
   readEditNote,
 } from '@berth/application';
 import { ignoreNotFound, keyOf, messageOf, type Outcome, type Priority, refOf, type WorkQueue } from '@berth/kube';
+import { soonest } from '@berth/plan';
 import type { Caches } from './cache/caches.ts';
 import { writerOf } from './cache/trim.ts';
 import { applyDeletionPolicy, type Deletion } from './data/deletion.ts';
 import { applyDependencyPolicies } from './data/dependencies.ts';
 import { DriftExceptions } from './engine/drift.ts';
 import { Writer, type WriterState } from './engine/writer.ts';
-import { soonest } from './plan.ts';
 import { invalidSpec, type ReconcileContext, reconcile } from './reconcile.ts';
 import type { ReconcileCause, WatchedChanges } from './report/causes.ts';
 import { type Reported, reportedOf } from './report/reported.ts';

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { normalize } from '@berth/application';
 import { KubeError } from '@berth/kube';
+import { idOf } from '@berth/plan';
 import { childKindOf } from '../src/engine/child-kinds.ts';
 import { DriftExceptions } from '../src/engine/drift.ts';
 import { PARTS } from '../src/parts.ts';
-import { idOf } from '../src/plan.ts';
 import { reconcile } from '../src/reconcile.ts';
 import { Deadlines } from '../src/status/deadlines.ts';
 

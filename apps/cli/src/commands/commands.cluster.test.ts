@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { createAccount, eventually, FaultProxy } from '@berth/testing';
 import { expect, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
-import { PSQL_TEMPLATE, test } from '../../../../packages/operator/test/database.ts';
 import { application } from '../../../../packages/operator/test/operator.ts';
+import { PSQL_TEMPLATE, test } from '../../../../packages/postgres/test/database.ts';
 import { kubectlBerth } from '../../test/kubectl-berth.ts';
 
 const bash = (script) => ['bash', '-c', script];

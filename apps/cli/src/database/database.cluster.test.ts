@@ -2,7 +2,7 @@ import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { test } from '../../../../packages/operator/test/database.ts';
+import { test } from '../../../../packages/postgres/test/database.ts';
 import { kubectlBerth } from '../../test/kubectl-berth.ts';
 
 test('without an archive, dumps are made, restored in place, copied, exported and imported', {

@@ -10,7 +10,7 @@ export interface RestoreFlags extends FollowFlags {
 }
 
 export async function restore(session: Session, target: string, flags: RestoreFlags): Promise<void> {
-  const value = restoreRequest(target, flags.undo === false);
+  const value = restoreRequest(target, { skipsUndo: flags.undo === false });
   const problem = whyNotRestorable(session.resource, value);
   if (problem) throw new Error(problem);
   const judge = parseRestoreRequest(value).kind === 'cancel' ? cancelProgress : restoreProgress;

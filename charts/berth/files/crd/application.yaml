@@ -7253,6 +7253,11 @@ spec:
                         failure:
                           description: Why it failed.
                           type: string
+                        leftOut:
+                          description: The other databases on the server, which no dump has.
+                          type: array
+                          items:
+                            type: string
                     archive:
                       description: What the archive can restore.
                       type: object
@@ -7303,8 +7308,8 @@ spec:
                           enum:
                             - Checking
                             - Holding
-                            - Saving
                             - Restoring
+                            - Saving
                             - Starting
                             - Reverting
                             - Succeeded
@@ -7317,7 +7322,7 @@ spec:
                           type: string
                           description: What it is doing, or how it ended.
                         startedAt:
-                          description: When its check had passed.
+                          description: When it began.
                           type: string
                         endedAt:
                           description: When it ended.
@@ -7325,6 +7330,40 @@ spec:
                         undo:
                           description: The value for delivion.io/restore that brings back the data from before it.
                           type: string
+                        uploadPod:
+                          description: "While an import takes its dump: the pod whose /tmp/upload reads it."
+                          type: string
+                        leftOut:
+                          description: What a dump had and the database lacks, or has in another form.
+                          type: array
+                          items:
+                            type: string
+                    kept:
+                      description: The data that restores have replaced, newest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - replacedAt
+                          - replacedBy
+                          - until
+                        properties:
+                          name:
+                            type: string
+                            description: For delivion.io/restore, to bring it back, or for delivion.io/discard.
+                          replacedAt:
+                            type: string
+                            description: When it was replaced. It has every write up to then.
+                          replacedBy:
+                            type: string
+                            description: What took its place.
+                          until:
+                            type: string
+                            description: When it is removed.
+                          inArchiveOnly:
+                            description: Its room was needed, so bringing it back is a restore from the archive.
+                            type: boolean
                     startEmpty:
                       description: "While the data is lost: the value for delivion.io/start-empty that makes an empty database."
                       type: string

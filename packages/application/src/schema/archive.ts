@@ -108,8 +108,8 @@ export const archiveStatusSchema = z.strictObject({
 export const RESTORE_PHASES = [
   'Checking',
   'Holding',
-  'Saving',
   'Restoring',
+  'Saving',
   'Starting',
   'Reverting',
   'Succeeded',
@@ -120,12 +120,26 @@ export const restoreStatusSchema = z.strictObject({
   phase: z.enum(RESTORE_PHASES).describe('How far it is. It ends as Succeeded or Failed.'),
   request: text('The value of delivion.io/restore that asked for it.'),
   message: z.string().describe('What it is doing, or how it ended.'),
-  startedAt: text('When its check had passed.'),
+  startedAt: text('When it began.'),
   endedAt: text('When it ended.'),
   undo: text('The value for delivion.io/restore that brings back the data from before it.'),
+  uploadPod: text('While an import takes its dump: the pod whose /tmp/upload reads it.'),
+  leftOut: z.array(z.string()).optional().describe('What a dump had and the database lacks, or has in another form.'),
+});
+
+export const keptDataSchema = z.strictObject({
+  name: z.string().describe('For delivion.io/restore, to bring it back, or for delivion.io/discard.'),
+  replacedAt: z.string().describe('When it was replaced. It has every write up to then.'),
+  replacedBy: z.string().describe('What took its place.'),
+  until: z.string().describe('When it is removed.'),
+  inArchiveOnly: z
+    .boolean()
+    .optional()
+    .describe('Its room was needed, so bringing it back is a restore from the archive.'),
 });
 
 export type Archive = z.infer<typeof archiveSchema>;
 export type RestoreFrom = z.infer<typeof restoreFromSchema>;
 export type ArchiveStatus = z.infer<typeof archiveStatusSchema>;
 export type RestoreStatus = z.infer<typeof restoreStatusSchema>;
+export type KeptData = z.infer<typeof keptDataSchema>;

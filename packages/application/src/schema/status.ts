@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { archiveStatusSchema, restoreStatusSchema } from './archive.ts';
+import { archiveStatusSchema, keptDataSchema, restoreStatusSchema } from './archive.ts';
 import { dependencyStatusSchema } from './dependency.ts';
 import { externalSecretStatusSchema } from './external-secret.ts';
 import { processStatusSchema, releaseStatusSchema } from './release.ts';
@@ -44,6 +44,7 @@ const backupsSchema = z.strictObject({
   lastSuccess: text('When the last good dump ended.'),
   lastFailure: text('When a dump failed, if none has succeeded since.'),
   failure: text('Why it failed.'),
+  leftOut: z.array(z.string()).optional().describe('The other databases on the server, which no dump has.'),
 });
 
 const databaseStatusSchema = z.strictObject({
@@ -62,6 +63,7 @@ const databaseStatusSchema = z.strictObject({
   backups: backupsSchema.optional().describe('The state of backups.'),
   archive: archiveStatusSchema.optional().describe('What the archive can restore.'),
   restore: restoreStatusSchema.optional().describe('The running or last restore.'),
+  kept: z.array(keptDataSchema).optional().describe('The data that restores have replaced, newest first.'),
   startEmpty: text('While the data is lost: the value for delivion.io/start-empty that makes an empty database.'),
   updatePending: z
     .boolean()

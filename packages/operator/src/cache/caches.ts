@@ -20,8 +20,8 @@ import {
   type Pod,
   refOf,
 } from '@berth/kube';
+import { isHeartbeat } from '@berth/postgres';
 import type { Registry } from 'prom-client';
-import { isHeartbeat } from '../database/patroni-state.ts';
 import { CHILD_KINDS } from '../engine/child-kinds.ts';
 import { PARTS } from '../parts.ts';
 import { exportValues } from '../report/metrics.ts';

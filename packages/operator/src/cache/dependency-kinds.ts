@@ -11,13 +11,9 @@ import {
   messageOf,
   type ObjectRef,
 } from '@berth/kube';
+import { type DependencyKind, stalled, type WatchOptions } from '@berth/plan';
 import { CHILD_KINDS } from '../engine/child-kinds.ts';
-import { type Readiness, stalled } from '../plan.ts';
-import type { WatchOptions } from './referenced-secrets.ts';
 import { trimManagers } from './trim.ts';
-
-/** How to write a dependency, or why none of its kind can be. */
-export type DependencyKind = { kind: Kind; problem?: undefined } | { kind?: undefined; problem: Readiness };
 
 type TypeMeta = Pick<KubeObject, 'apiVersion' | 'kind'>;
 

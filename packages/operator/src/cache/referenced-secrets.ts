@@ -1,18 +1,5 @@
-import {
-  type ConfigMap,
-  type Kind,
-  keyOf,
-  kinds,
-  type ObjectRef,
-  Reflector,
-  type ReflectorOptions,
-  type Secret,
-} from '@berth/kube';
-import { bytesOf } from '../secret-data.ts';
-
-export type WatchOptions = Pick<ReflectorOptions<Secret>, 'client' | 'log' | 'watchSeconds'> & {
-  namespaces: readonly string[];
-};
+import { type ConfigMap, type Kind, keyOf, kinds, type ObjectRef, Reflector, type Secret } from '@berth/kube';
+import { bytesOf, type WatchOptions } from '@berth/plan';
 
 type Source = Secret | ConfigMap;
 

@@ -1,6 +1,6 @@
 import { OPERATOR_MANAGER } from '@berth/application';
 import type { HorizontalPodAutoscaler, KubeObject, ManagedFields, Pod } from '@berth/kube';
-import { SCRIPTS_VOLUME } from '../database/layout.ts';
+import { SCRIPTS_VOLUME } from '@berth/postgres';
 import { attributionOf } from '../engine/attribution.ts';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -1,7 +1,7 @@
 import { KubeClient } from '@berth/kube';
 import { createAccount, eventually, FaultProxy } from '@berth/testing';
 import { expect } from 'vitest';
-import { test as base } from '../../test/database.ts';
+import { test as base } from '../../../postgres/test/database.ts';
 import { requiredRights } from '../rights.ts';
 import { purgeDatabase, retainedDatabases } from './retained.ts';
 

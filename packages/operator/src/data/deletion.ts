@@ -1,7 +1,7 @@
 import { type Application, type ApplicationResource, normalize } from '@berth/application';
 import { type KubeObject, keyOf, kinds, messageOf } from '@berth/kube';
-import { readFacts } from '../database/facts.ts';
-import { applicationOwners } from '../engine/ownership.ts';
+import { applicationOwners } from '@berth/plan';
+import { readFacts } from '@berth/postgres';
 import type { Cluster } from '../engine/reader.ts';
 import { remove } from '../engine/write.ts';
 import { dataClaims, listDatabaseObjects } from './retained.ts';

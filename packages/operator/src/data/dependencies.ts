@@ -1,7 +1,7 @@
 import { type ApplicationResource, applicationKind, dependencyName, LABELS } from '@berth/application';
 import { groupOf, type KubeClient, KubeError, type KubeObject, keyOf, messageOf } from '@berth/kube';
+import { isOurs } from '@berth/plan';
 import type { Caches } from '../cache/caches.ts';
-import { isOurs } from '../engine/ownership.ts';
 import type { Cluster } from '../engine/reader.ts';
 import { remove } from '../engine/write.ts';
 import type { DataOutcome, Deletion } from './deletion.ts';

@@ -18,11 +18,10 @@ import {
   type PersistentVolumeClaim,
   refOf,
 } from '@berth/kube';
+import { applicationOwners } from '@berth/plan';
+import { requestedSize, runsPostgres } from '@berth/postgres';
 import type { Caches } from '../cache/caches.ts';
-import { runsPostgres } from '../database/layout.ts';
-import { requestedSize } from '../database/render/claims.ts';
 import { CHILD_KINDS } from '../engine/child-kinds.ts';
-import { applicationOwners } from '../engine/ownership.ts';
 import { remove } from '../engine/write.ts';
 
 export interface RetainedDatabase {

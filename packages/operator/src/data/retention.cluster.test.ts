@@ -1,7 +1,7 @@
 import { KubeClient } from '@berth/kube';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
-import { test } from '../../test/database.ts';
+import { test } from '../../../postgres/test/database.ts';
 import { purgeDatabase, retainedDatabases } from './retained.ts';
 
 test('data outlives `database: false` and the Application, and comes back with fewer members', async ({ ns, shop }) => {

@@ -1,7 +1,6 @@
 import { type Application, dependencyName, differ, MASK } from '@berth/application';
 import { kinds } from '@berth/kube';
-import type { CacheReader, Part, Preview, Reader, Sentences } from '../part.ts';
-import { randomSecret } from '../secret-data.ts';
+import { type CacheReader, type Part, type Preview, type Reader, randomSecret, type Sentences } from '@berth/plan';
 import { type ObservedDependency, planDependencies } from './plan.ts';
 import { SALT, variablesName, variablesOf } from './render.ts';
 

@@ -1,8 +1,17 @@
 import { type Application, type Dependency, kstatus, STATUS_GRACE_MS } from '@berth/application';
 import type { KubeObject, Secret } from '@berth/kube';
-import { type DependencyKind, DISCOVERY_MS } from '../cache/dependency-kinds.ts';
-import { type Desired, type Plan, progressing, type Readiness, type Results, ready, soonest } from '../plan.ts';
-import type { Values } from '../secret-data.ts';
+import {
+  type DependencyKind,
+  type Desired,
+  type Plan,
+  progressing,
+  type Readiness,
+  type Results,
+  ready,
+  soonest,
+  type Values,
+} from '@berth/plan';
+import { DISCOVERY_MS } from '../cache/dependency-kinds.ts';
 import { renderBinding, renderDependency, renderVariables } from './render.ts';
 
 export interface ObservedDependency {

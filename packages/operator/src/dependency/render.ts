@@ -1,9 +1,7 @@
 import { type Application, type Dependency, dependencyName, GROUP, LABELS } from '@berth/application';
 import type { KubeObject, Secret } from '@berth/kube';
-import { labelledFor, ownedBy } from '../engine/ownership.ts';
+import { type Binding, decode, encode, keyedHash, labelledFor, ownedBy, type Values } from '@berth/plan';
 import { fileOnlyKeys } from '../external-secret/document/variables.ts';
-import type { Binding } from '../plan.ts';
-import { decode, encode, keyedHash, type Values } from '../secret-data.ts';
 
 export const SALT = `${GROUP}/salt`;
 

@@ -1,6 +1,14 @@
 import { type FieldIssue, isReleaseName, LABELS } from '@berth/application';
-import type { CacheReader } from '../part.ts';
-import { type Desired, type Failure, idOf, isDependency, type Plan, type Report, type Result } from '../plan.ts';
+import {
+  type CacheReader,
+  type Desired,
+  type Failure,
+  idOf,
+  isDependency,
+  type Plan,
+  type Report,
+  type Result,
+} from '@berth/plan';
 import { childKindOf } from './child-kinds.ts';
 import type { Writer } from './writer.ts';
 

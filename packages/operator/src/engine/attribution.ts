@@ -1,7 +1,7 @@
 import { GROUP, isTree, LABELS, OPERATOR_MANAGER } from '@berth/application';
 import type { KubeObject, ManagedFields } from '@berth/kube';
+import { BOOKKEEPING, STAMP } from '@berth/plan';
 import { type FieldPath, keyValue, type PathStep, withDefault } from './field-path.ts';
-import { BOOKKEEPING, STAMP } from './stamp.ts';
 
 /** Who wrote the fields of a live object that Berth didn't, by its `managedFields`. */
 export interface Attribution {

@@ -1,6 +1,6 @@
 import type { Deployment, Ingress, Service } from '@berth/kube';
+import { DEPLOYMENT_REVISION } from '@berth/plan';
 import { attributionOf } from './attribution.ts';
-import { DEPLOYMENT_REVISION } from './stamp.ts';
 
 const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
 

@@ -1,7 +1,6 @@
 import { diffFields, type FieldChange, maskByKey, maskLiterals, maskValues } from '@berth/application';
 import type { ConfigMap, KubeObject } from '@berth/kube';
-import { isDependency } from '../plan.ts';
-import { BOOKKEEPING, RELEASE_DIGEST } from './stamp.ts';
+import { BOOKKEEPING, isDependency, RELEASE_DIGEST } from '@berth/plan';
 
 type Comparable = Pick<ConfigMap, 'data' | 'binaryData'> & { metadata: Partial<KubeObject['metadata']> };
 

@@ -1,10 +1,9 @@
 import { differ } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { isDependency } from '../plan.ts';
+import { BOOKKEEPING, digest, isDependency, readStamp } from '@berth/plan';
 import { attributionOf, withGiven } from './attribution.ts';
 import { childKindOf } from './child-kinds.ts';
 import { contains, valueAt } from './field-path.ts';
-import { BOOKKEEPING, digest, readStamp } from './stamp.ts';
 
 /** The desired object, with what the cluster gave the live one. */
 export function merged(desired: KubeObject, live: KubeObject, given = attributionOf(live).given): KubeObject {

@@ -1,9 +1,8 @@
 import { OPERATOR_MANAGER } from '@berth/application';
+import { desired, labelledFor, ownedBy } from '@berth/plan';
 import { expect, test } from 'vitest';
 import { MemoryCluster, refusal } from '../../test/memory-cluster.ts';
 import { application } from '../../test/operator.ts';
-import { desired } from '../plan.ts';
-import { labelledFor, ownedBy } from './ownership.ts';
 
 const shop = application('shop');
 const configMap = (name, data = {}) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });

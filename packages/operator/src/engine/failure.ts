@@ -1,6 +1,6 @@
 import { maskLiterals } from '@berth/application';
 import { isKubeError, type KubeObject, messageOf, type PersistentVolumeClaim } from '@berth/kube';
-import type { Failure } from '../plan.ts';
+import type { Failure } from '@berth/plan';
 
 const LONGEST_MESSAGE = 1000;
 

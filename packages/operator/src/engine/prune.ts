@@ -1,10 +1,8 @@
 import type { ApplicationResource, ChildKindName } from '@berth/application';
 import { type KubeObject, keyOf } from '@berth/kube';
-import { idOf } from '../plan.ts';
+import { applicationOwners, idOf, readStamp } from '@berth/plan';
 import { CHILD_KINDS, childKindOf } from './child-kinds.ts';
-import { applicationOwners } from './ownership.ts';
 import type { Cluster } from './reader.ts';
-import { readStamp } from './stamp.ts';
 
 /**
  * The children that no plan has any more, except retained ones. A child that lost its labels is in no cache, and only

@@ -1,10 +1,9 @@
 import type { ApplicationResource, Component } from '@berth/application';
 import { isKubeError, isNewer, type Kind, type KubeClient, type KubeObject, keyOf, kinds } from '@berth/kube';
+import { belongsTo, type CacheReader, type Reader } from '@berth/plan';
 import type { Caches } from '../cache/caches.ts';
 import type { ReferencedSecrets } from '../cache/referenced-secrets.ts';
 import { trim } from '../cache/trim.ts';
-import type { CacheReader, Reader } from '../part.ts';
-import { belongsTo } from './ownership.ts';
 
 /** All that the engine needs of the cluster. */
 export interface Cluster {

@@ -1,10 +1,9 @@
 import { type Application, isTree, OPERATOR_MANAGER } from '@berth/application';
 import type { Kind, KubeObject } from '@berth/kube';
+import { componentOf, digest, isOurs, readStamp } from '@berth/plan';
 import { trimManagers } from '../cache/trim.ts';
 import type { DriftExceptions } from './drift.ts';
-import { componentOf, isOurs } from './ownership.ts';
 import type { Cluster } from './reader.ts';
-import { digest, readStamp } from './stamp.ts';
 import { stamped } from './write.ts';
 
 /** Whether `live` has every field that `named` has. Its operator may have added any others. */

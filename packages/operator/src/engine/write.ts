@@ -1,10 +1,10 @@
 import { LABELS, OPERATOR_MANAGER } from '@berth/application';
 import { isKubeError, type KubeClient, type KubeObject, type ManagedFields } from '@berth/kube';
+import { digest, formatStamp, readStamp, STAMP } from '@berth/plan';
 import { type Attribution, attributionOf, managedByBerth } from './attribution.ts';
 import { childKindOf } from './child-kinds.ts';
 import { merged } from './drift.ts';
 import { contains, valueAt } from './field-path.ts';
-import { digest, formatStamp, readStamp, STAMP } from './stamp.ts';
 
 const AS_OPERATOR = { fieldManager: OPERATOR_MANAGER };
 

@@ -1,17 +1,26 @@
 import { type Application, applicationKind, diffFields, type ObjectChange } from '@berth/application';
 import { isKubeError, type Kind, type KubeObject, kinds } from '@berth/kube';
+import {
+  applicationOwners,
+  componentOf,
+  type Desired,
+  digest,
+  type Failure,
+  idOf,
+  isOurs,
+  readStamp,
+  type Step,
+  withCommonKeys,
+  withoutCommon,
+} from '@berth/plan';
 import { trim, writerOf } from '../cache/trim.ts';
-import { type Desired, type Failure, idOf, type Step } from '../plan.ts';
 import { attributionOf } from './attribution.ts';
 import { childKindOf } from './child-kinds.ts';
-import { withCommonKeys, withoutCommon } from './common-metadata.ts';
 import { describeChange } from './describe.ts';
 import { type DriftExceptions, isInSync } from './drift.ts';
 import { failureOf, nameConflict } from './failure.ts';
-import { applicationOwners, componentOf, isOurs } from './ownership.ts';
 import type { Cluster } from './reader.ts';
 import { applyServerSide } from './server-side.ts';
-import { digest, readStamp } from './stamp.ts';
 import { create, firstGeneration, put, remove, replace, stamped } from './write.ts';
 import { yielding } from './yielding.ts';
 

@@ -1,6 +1,6 @@
 import { type ApplicationSpec, type ExternalSecret, normalizeExternalSecret } from '@berth/application';
 import { type KubeClient, kinds } from '@berth/kube';
-import { bytesOf } from '../secret-data.ts';
+import { bytesOf } from '@berth/plan';
 import { type Content, convert, takeKeys } from './document/convert.ts';
 import { SourceFailure } from './failure.ts';
 import { type AllowList, parseAllowList } from './source/address-rules.ts';

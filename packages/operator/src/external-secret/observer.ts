@@ -1,9 +1,7 @@
 import { type Application, type ExternalSecretStatus, names } from '@berth/application';
 import { keyOf, kinds } from '@berth/kube';
-import { parseJson } from '../json.ts';
-import type { Observer, ObserverContext, Reader } from '../part.ts';
+import { decode, type Observer, type ObserverContext, parseJson, type Reader } from '@berth/plan';
 import { counter } from '../report/metrics.ts';
-import { decode } from '../secret-data.ts';
 import { HashKey } from './hash-key.ts';
 import type { Observed } from './plan.ts';
 import { type Target, valuesOf } from './render.ts';

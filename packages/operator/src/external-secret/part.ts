@@ -1,5 +1,5 @@
 import { MASK } from '@berth/application';
-import type { Part } from '../part.ts';
+import type { Part } from '@berth/plan';
 import { externalSecretObserver } from './observer.ts';
 import { type Observed, planExternalSecret } from './plan.ts';
 import { referencedSecrets } from './source/credentials.ts';

@@ -1,5 +1,5 @@
 import { type Application, differ, type ExternalSecret, type ExternalSecretStatus, names } from '@berth/application';
-import { desired, type Plan } from '../plan.ts';
+import { desired, type Plan } from '@berth/plan';
 import { FETCHING, failing, SUSPENDED, synced } from './readiness.ts';
 import { renderBinding, renderKeySecret, renderTargets } from './render.ts';
 import type { LastFetch, LastGoodValues } from './subscription.ts';

@@ -1,5 +1,5 @@
 import type { ExternalSecret, ExternalSecretStatus } from '@berth/application';
-import { progressing, type Readiness, stalled } from '../plan.ts';
+import { progressing, type Readiness, stalled } from '@berth/plan';
 import type { FailureReason } from './failure.ts';
 import { MOUNT_PATH } from './render.ts';
 

@@ -1,8 +1,6 @@
 import { type Application, type ExternalSecret, type ExternalSecretStatus, GROUP, names } from '@berth/application';
 import type { ConfigMap, Secret } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
-import type { Binding } from '../plan.ts';
-import { decode, encode, type Values } from '../secret-data.ts';
+import { type Binding, decode, encode, ownedBy, type Values } from '@berth/plan';
 
 export type Target = Secret | ConfigMap;
 

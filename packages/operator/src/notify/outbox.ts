@@ -1,5 +1,5 @@
 import { type ApplicationStatus, findCondition } from '@berth/application';
-import { type Finding, soonest } from '../plan.ts';
+import { type Finding, soonest } from '@berth/plan';
 
 export interface Notice extends Finding {
   event:

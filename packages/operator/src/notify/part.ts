@@ -1,7 +1,6 @@
 import { type Application, differ, names } from '@berth/application';
 import type { ConfigMap } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
-import type { Part } from '../part.ts';
+import { ownedBy, type Part } from '@berth/plan';
 import { Notifier, type Observed, OUTBOX_KEY } from './notifier.ts';
 import { EMPTY, NOTIFY_FAILED, type Outbox } from './outbox.ts';
 

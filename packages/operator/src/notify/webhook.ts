@@ -2,14 +2,13 @@ import { once } from 'node:events';
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { SecretKeyRef } from '@berth/application';
 import { type KubeClient, kinds } from '@berth/kube';
-import { digest } from '../engine/stamp.ts';
+import { decode, digest } from '@berth/plan';
 import { SourceFailure } from '../external-secret/failure.ts';
 import { LIMITS } from '../external-secret/limits.ts';
 import { type AllowList, parseAllowList } from '../external-secret/source/address-rules.ts';
 import { connect } from '../external-secret/source/connect.ts';
 import { explainError } from '../external-secret/source/explain.ts';
 import { resolveAllowed } from '../external-secret/source/resolve.ts';
-import { decode } from '../secret-data.ts';
 import type { Notice } from './outbox.ts';
 
 export interface Sender {

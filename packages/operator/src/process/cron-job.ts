@@ -10,10 +10,7 @@ import {
   type Release,
 } from '@berth/application';
 import type { CronJob, Job } from '@berth/kube';
-import { withCommon } from '../engine/common-metadata.ts';
-import { ownedBy } from '../engine/ownership.ts';
-import { digest } from '../engine/stamp.ts';
-import type { Binding } from '../plan.ts';
+import { type Binding, digest, ownedBy, withCommon } from '@berth/plan';
 import { renderPodTemplate } from '../workload/pod-template.ts';
 
 /** On the CronJob: the last value of `delivion.io/run` that was acted on. */

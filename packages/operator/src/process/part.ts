@@ -1,6 +1,6 @@
 import { type Application, differ, LABELS, processName } from '@berth/application';
 import { type CronJob, type Deployment, kinds } from '@berth/kube';
-import type { CacheReader, Part, Preview, Sentences } from '../part.ts';
+import type { CacheReader, Part, Preview, Sentences } from '@berth/plan';
 import { readHistory } from '../release/history.ts';
 import { type Observed, planProcesses } from './plan.ts';
 

@@ -1,23 +1,25 @@
 import { type Application, LABELS, type ProcessStatus, processName, type Release } from '@berth/application';
 import type { CronJob, Deployment, Job, Pod } from '@berth/kube';
-import { applicationOwners } from '../engine/ownership.ts';
 import {
+  applicationOwners,
   type Binding,
   type ConditionFinding,
+  crashRecheckMs,
   type Desired,
+  deploymentReadiness,
   desired,
+  endOf,
   type Note,
+  ofProcess,
   type Plan,
   progressing,
   type Readiness,
   type Results,
   ready,
   soonest,
-} from '../plan.ts';
+} from '@berth/plan';
 import type { History } from '../release/history.ts';
-import { endOf } from '../status/job.ts';
 import { renderDeployment } from '../workload/deployment.ts';
-import { crashRecheckMs, deploymentReadiness, ofProcess } from '../workload/readiness.ts';
 import { RUN_HANDLED, renderCronJob, renderRun } from './cron-job.ts';
 import { lastRunOf, processToRun, runProblem, runsOf } from './runs.ts';
 

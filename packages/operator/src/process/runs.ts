@@ -1,8 +1,6 @@
 import { type Application, LABELS, type ProcessStatus } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import type { ConditionFinding } from '../plan.ts';
-import { endOf } from '../status/job.ts';
-import { podProblem } from '../status/pod-problem.ts';
+import { type ConditionFinding, endOf, podProblem } from '@berth/plan';
 
 export const processToRun = ({ actions }: Application): string | undefined => actions.run?.split('#')[0]?.trim();
 

@@ -1,7 +1,5 @@
 import type { Job, Pod } from '@berth/kube';
-import type { Readiness } from '../plan.ts';
-import { endOf } from '../status/job.ts';
-import { containerStatus, podProblem, refusalProblem } from '../status/pod-problem.ts';
+import { containerStatus, endOf, podProblem, type Readiness, refusalProblem } from '@berth/plan';
 
 /** One attempt at a release command. */
 export interface CommandRun {

@@ -10,9 +10,7 @@ import {
   withoutReplicas,
 } from '@berth/application';
 import { type ConfigMap, type KubeObject, kinds } from '@berth/kube';
-import { applicationOwners } from '../engine/ownership.ts';
-import { digest, RELEASE_DIGEST } from '../engine/stamp.ts';
-import type { CacheReader } from '../part.ts';
+import { applicationOwners, type CacheReader, digest, RELEASE_DIGEST } from '@berth/plan';
 
 export interface History {
   /** Newest first. The first is the spec's, also while it has no record yet. */

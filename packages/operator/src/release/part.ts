@@ -1,7 +1,6 @@
 import type { Application } from '@berth/application';
 import { kinds } from '@berth/kube';
-import type { CacheReader, Part, Reader } from '../part.ts';
-import { endOf } from '../status/job.ts';
+import { type CacheReader, endOf, type Part, type Reader } from '@berth/plan';
 import { isPodOf } from './command.ts';
 import { readHistory } from './history.ts';
 import { type Observed, planReleases } from './plan.ts';

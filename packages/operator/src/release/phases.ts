@@ -1,5 +1,5 @@
 import type { Application, Release, ReleaseState } from '@berth/application';
-import type { Readiness } from '../plan.ts';
+import type { Readiness } from '@berth/plan';
 import type { CommandRun } from './command.ts';
 import { type History, lastGoodOf } from './history.ts';
 import { timeoutSeconds } from './render.ts';

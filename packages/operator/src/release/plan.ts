@@ -1,6 +1,6 @@
 import { type Application, KEPT_RELEASES, names, type Release } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import { type Binding, type Desired, type Plan, progressing, soonest, waitsBriefly } from '../plan.ts';
+import { type Binding, type Desired, type Plan, progressing, soonest, waitsBriefly } from '@berth/plan';
 import { type CommandRun, isPodOf, isRunningCommand, readCommandRun } from './command.ts';
 import { type History, lastGoodOf, releaseOf } from './history.ts';
 import { advance, enter, type Situation, timeLeftMs } from './phases.ts';

@@ -1,5 +1,5 @@
 import { ACTIONS, type Application, type Release } from '@berth/application';
-import { type Note, progressing, type Readiness, ready, stalled } from '../plan.ts';
+import { type Note, progressing, type Readiness, ready, stalled } from '@berth/plan';
 import { lastGoodOf } from './history.ts';
 import type { Situation } from './phases.ts';
 

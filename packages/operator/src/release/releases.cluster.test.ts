@@ -1,7 +1,7 @@
 import { readReleases } from '@berth/application';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
-import { PSQL_TEMPLATE, test } from '../../test/database.ts';
+import { PSQL_TEMPLATE, test } from '../../../postgres/test/database.ts';
 import { application } from '../../test/operator.ts';
 
 const bash = (script) => ['bash', '-c', script];

@@ -12,8 +12,7 @@ import {
   releaseName,
 } from '@berth/application';
 import type { ConfigMap, Job } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
-import type { Binding } from '../plan.ts';
+import { type Binding, ownedBy } from '@berth/plan';
 import { renderPodTemplate } from '../workload/pod-template.ts';
 
 export const timeoutSeconds = ({ release }: Application): number =>

@@ -1,9 +1,16 @@
 import { type Application, LABELS, names, processName, type Release } from '@berth/application';
 import { type CronJob, type Deployment, kinds, type Pod } from '@berth/kube';
-import type { CacheReader } from '../part.ts';
-import { progressing, type Readiness } from '../plan.ts';
-import { isPodReady, podProblem, restartsOf } from '../status/pod-problem.ts';
-import { currentPods, deploymentReadiness, ofProcess } from '../workload/readiness.ts';
+import {
+  type CacheReader,
+  currentPods,
+  deploymentReadiness,
+  isPodReady,
+  ofProcess,
+  podProblem,
+  progressing,
+  type Readiness,
+  restartsOf,
+} from '@berth/plan';
 import { releaseOf } from './history.ts';
 
 /** What runs the releases. */

@@ -10,7 +10,7 @@ import {
   type Logger,
   messageOf,
 } from '@berth/kube';
-import type { Finding } from '../plan.ts';
+import type { Finding } from '@berth/plan';
 import { timestamp } from '../status/conditions.ts';
 
 const MOST_WAITING = 1000;

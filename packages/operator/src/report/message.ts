@@ -41,6 +41,7 @@ const REQUESTS: Record<Action, string> = {
   updateDatabase: "An update of the database's members was requested.",
   startEmpty: 'A start with an empty database was requested.',
   restore: 'A restore was requested.',
+  discard: 'A deletion of kept data or of a dump was asked for.',
   retryRelease: 'A retry of the release was requested.',
   run: 'A run of a scheduled process was requested.',
 };

@@ -11,8 +11,8 @@ import {
   type RevisionRef,
 } from '@berth/application';
 import type { Logger } from '@berth/kube';
+import type { Finding, Note } from '@berth/plan';
 import type { DataOutcome } from '../data/deletion.ts';
-import type { Finding, Note } from '../plan.ts';
 import type { ReconcileResult } from '../reconcile.ts';
 import { explain, type ReconcileCause } from './causes.ts';
 import type { EventWriter } from './events.ts';

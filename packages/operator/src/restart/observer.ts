@@ -1,10 +1,17 @@
 import { type Application, LABELS, names } from '@berth/application';
 import { type ConfigMap, keyOf, kinds, type Secret } from '@berth/kube';
+import {
+  decode,
+  keyedHash,
+  type Observer,
+  type ObserverContext,
+  parseJson,
+  type Reader,
+  randomSecret,
+  type Values,
+} from '@berth/plan';
 import { ReferencedSecrets } from '../cache/referenced-secrets.ts';
-import { parseJson } from '../json.ts';
-import type { Observer, ObserverContext, Reader } from '../part.ts';
 import { readHistory } from '../release/history.ts';
-import { decode, keyedHash, randomSecret, type Values } from '../secret-data.ts';
 import { type Named, namedObjects } from './named.ts';
 
 export interface Hashes {

@@ -1,8 +1,6 @@
 import { type Application, GROUP, MASK, names } from '@berth/application';
 import type { Secret } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
-import type { Part } from '../part.ts';
-import { encode, keyedHash } from '../secret-data.ts';
+import { encode, keyedHash, ownedBy, type Part } from '@berth/plan';
 import { type Hashes, RestartObserver } from './observer.ts';
 
 /** On the pod template: a keyed hash of the content of all that it names. */

@@ -5,7 +5,7 @@ import {
   type ConditionType,
   findCondition,
 } from '@berth/application';
-import type { Finding, Readiness } from '../plan.ts';
+import type { Finding, Readiness } from '@berth/plan';
 
 interface PartReadiness {
   type: ConditionType;

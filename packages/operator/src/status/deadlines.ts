@@ -1,5 +1,5 @@
 import { type ApplicationStatus, findCondition } from '@berth/application';
-import type { Readiness } from '../plan.ts';
+import type { Readiness } from '@berth/plan';
 
 /** Turns one Application's `progressing` into `stalled` when it outlasts its deadline, so that `Reconciling` always ends. */
 export class Deadlines {

@@ -11,9 +11,7 @@ import {
   selectorLabels,
 } from '@berth/application';
 import type { Deployment } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
-import { RELEASE_DIGEST } from '../engine/stamp.ts';
-import type { Binding } from '../plan.ts';
+import { type Binding, ownedBy, RELEASE_DIGEST } from '@berth/plan';
 import { releaseDigest } from '../release/history.ts';
 import { withHealthCheck } from './health-check.ts';
 import { renderPodTemplate } from './pod-template.ts';

@@ -1,6 +1,6 @@
 import { differ } from '@berth/application';
 import { kinds } from '@berth/kube';
-import type { Part, Preview, Sentences } from '../part.ts';
+import type { Part, Preview, Sentences } from '@berth/plan';
 
 const pods = (count: number): string => `${count} pod${count === 1 ? '' : 's'}`;
 

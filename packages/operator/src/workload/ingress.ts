@@ -1,7 +1,6 @@
 import { type Application, type ApplicationStatus, names } from '@berth/application';
 import type { Ingress, Service } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
-import type { ConditionFinding } from '../plan.ts';
+import { type ConditionFinding, ownedBy } from '@berth/plan';
 
 /** Undefined without `spec.ingress`, or without a TCP port to lead to. */
 export function renderIngress(app: Application, service: Service | undefined): Ingress | undefined {

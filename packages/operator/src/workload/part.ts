@@ -1,12 +1,21 @@
 import { type Application, healthCheckTarget, names, selectorLabels, selectorString } from '@berth/application';
 import { type Deployment, kinds, type Pod, type Service } from '@berth/kube';
-import type { CacheReader, Part } from '../part.ts';
-import { desired, progressing, ready, soonest, stalled, waitsBriefly } from '../plan.ts';
+import {
+  type CacheReader,
+  crashRecheckMs,
+  deploymentReadiness,
+  desired,
+  type Part,
+  progressing,
+  ready,
+  soonest,
+  stalled,
+  waitsBriefly,
+} from '@berth/plan';
 import { type History, readHistory } from '../release/history.ts';
 import { renderDeployment } from './deployment.ts';
 import { workloadEffects } from './effects.ts';
 import { ingressReport, renderIngress, urlOf } from './ingress.ts';
-import { crashRecheckMs, deploymentReadiness } from './readiness.ts';
 import { renderService } from './service.ts';
 
 const NO_PORT = stalled(

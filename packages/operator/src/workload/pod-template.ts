@@ -1,6 +1,5 @@
 import { type Application, type Component, labelsFor, type PodTemplate, selectorLabels } from '@berth/application';
-import { withCommon } from '../engine/common-metadata.ts';
-import type { Binding } from '../plan.ts';
+import { type Binding, withCommon } from '@berth/plan';
 
 type Container = PodTemplate['spec']['containers'][number];
 

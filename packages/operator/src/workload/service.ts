@@ -1,6 +1,6 @@
 import { type Application, names, type PodTemplate, selectorLabels } from '@berth/application';
 import type { Service } from '@berth/kube';
-import { ownedBy } from '../engine/ownership.ts';
+import { ownedBy } from '@berth/plan';
 
 type Port = NonNullable<NonNullable<Service['spec']>['ports']>[number];
 

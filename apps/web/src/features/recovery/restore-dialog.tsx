@@ -47,7 +47,7 @@ export function RestoreDialog({ initial, ...props }: ActionDialogProps): ReactNo
       : 'Give a date and a time.';
   const mayNotSave = !primary || archived?.failure || backups?.failure || restore?.phase === 'Failed';
   async function run(): Promise<void> {
-    await client.application.act.mutate({ ...ref, action: 'restore', value: restoreRequest(target, skipsUndo) });
+    await client.application.act.mutate({ ...ref, action: 'restore', value: restoreRequest(target, { skipsUndo }) });
     router.push(applicationPath(ref, 'database'));
   }
   return (

@@ -1,5 +1,5 @@
 import type { ExternalSecret, SecretKeyRef } from '@berth/application';
-import { valueOf } from '../../secret-data.ts';
+import { valueOf } from '@berth/plan';
 import { SourceFailure } from '../failure.ts';
 import type { FetchRequest } from './fetch.ts';
 

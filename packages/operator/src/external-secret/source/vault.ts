@@ -1,6 +1,6 @@
 import type { ExternalSecret } from '@berth/application';
 import { isKubeError, type KubeClient, kinds, pathOf } from '@berth/kube';
-import { parseJson } from '../../json.ts';
+import { parseJson } from '@berth/plan';
 import { SourceFailure } from '../failure.ts';
 import { type FetchRequest, type FetchResult, fetchDocument } from './fetch.ts';
 

@@ -1,0 +1,123 @@
+import type {
+  Application,
+  ApplicationStatus,
+  Component,
+  ConditionType,
+  ExternalSecretStatus,
+  FieldIssue,
+  HistoryRecorder,
+  Trigger,
+} from '@berth/application';
+import type { Kind, KubeClient, KubeObject, Pod, Priority, ReflectorOptions, Secret } from '@berth/kube';
+import type { Registry } from 'prom-client';
+import type { Binding, Finding, Plan, Readiness, Report } from './plan.ts';
+
+/** How to write a dependency, or why none of its kind can be. */
+export type DependencyKind = { kind: Kind; problem?: undefined } | { kind?: undefined; problem: Readiness };
+
+export type WatchOptions = Pick<ReflectorOptions<Secret>, 'client' | 'log' | 'watchSeconds'> & {
+  namespaces: readonly string[];
+};
+
+/** The cache, as one part of one Application sees it. */
+export interface CacheReader {
+  now: number;
+  /** The part's own objects, or those of another of the Application's components. */
+  list<T extends KubeObject>(kind: Kind<T>, component?: Component): T[];
+  get<T extends KubeObject>(kind: Kind<T>, name: string): T | undefined;
+  /** The pods of one of the Application's components, by default of the part's own. */
+  pods(component?: Component): Pod[];
+  /** An object of any part or Application in the namespace. */
+  peek<T extends KubeObject>(kind: Kind<T>, name: string): T | undefined;
+  /** How a dependency's kind is served, and its object. Undefined where no cluster is known. */
+  dependency(
+    manifest: Pick<KubeObject, 'apiVersion' | 'kind'>,
+    name: string,
+  ): (DependencyKind & { live?: KubeObject }) | undefined;
+  /** The name of the autoscaler that targets a Deployment. */
+  autoscaler(deployment: string): string | undefined;
+}
+
+export interface Reader extends CacheReader {
+  /**
+   * Like `get`, but confirms a cache miss with the API server, since an object that lost its labels leaves the cache.
+   */
+  find<T extends KubeObject>(kind: Kind<T>, name: string): Promise<T | undefined>;
+  /** A Secret that `references` names. */
+  secret(name: string): Promise<Record<string, Buffer> | undefined>;
+  /** The message of a StatefulSet's or a Job's last event, if it says that the API server rejected a pod. */
+  podCreationError(owner: KubeObject): Promise<string | undefined>;
+  /** Release 0.1 remembered the external secret's state in the status alone. */
+  earlierSecretState(): ExternalSecretStatus | undefined;
+}
+
+/** The administrator's settings that plans depend on. */
+export interface PartOptions {
+  /** Berth's own Postgres image. */
+  postgresImage?: string;
+  /** Where users reach the dashboard. */
+  publicUrl?: string;
+}
+
+export interface ObserverContext extends PartOptions {
+  client: KubeClient;
+  caches: { options: WatchOptions };
+  recorder: Pick<HistoryRecorder, 'recordFetch'>;
+  registry: Registry;
+  allowSources: readonly string[];
+  /** Asks for a reconcile of `namespace/name`. The history names the trigger if that changes something. */
+  enqueue: (key: string, trigger?: Trigger, priority?: Priority) => void;
+}
+
+export interface Observer<Observed> {
+  /** It blocks a worker, so it may wait only for the API server. If it throws, the Deployment is left as it is. */
+  observe(app: Application, read: Reader): Observed | Promise<Observed>;
+  /** What a whole reconcile has found. It may ask for another, after so many milliseconds. */
+  reconciled?(
+    app: Application,
+    outcome: {
+      status: ApplicationStatus;
+      degraded: Finding[];
+      notes: Finding[];
+      changes: { name: string; recreated?: boolean }[];
+    },
+  ): number | undefined;
+  /** The Application with this key is gone. */
+  forget?(key: string): void;
+  stop?(): void;
+}
+
+/** A part's plan for one spec, as if every write had succeeded. */
+export interface Preview {
+  app: Application;
+  part: Part;
+  read: CacheReader;
+  report: Report;
+  objects: KubeObject[];
+  /** The first of that kind. */
+  find<T extends KubeObject>(kind: Kind<T>): T | undefined;
+  /** The field that makes two objects of one name. */
+  issue?: FieldIssue;
+}
+
+export type Sentences = (string | false | undefined)[];
+
+/** One concern of an Application. It observes and plans; only the engine writes. */
+export interface Part<Observed = unknown> {
+  condition: ConditionType;
+  /** The values of the component label on its objects. */
+  components: Component[];
+  /** The names of Secrets that the part reads and doesn't own. A change of one triggers a reconcile. */
+  references?(app: Application): (string | undefined)[];
+  /** Without an observer, the reconcile uses `assume`. */
+  observer?(context: ObserverContext): Observer<Observed>;
+  /** For previews: what the cache shows, with masks for secrets, and with fetches, checks and restores taken as done. */
+  assume(app: Application, read: CacheReader, options?: PartOptions): Observed;
+  /** Pure. `bindings` are those of the parts before it; undefined if one of them is unknown. */
+  plan(app: Application, observed: Observed, bindings: Binding[] | undefined): Plan;
+  /**
+   * The difference between two plans, in sentences for the review. Without `before`, the Application is new. `isTaken`
+   * says whether an object has a name conflict.
+   */
+  effects(before: Preview | undefined, after: Preview, isTaken: (object?: KubeObject) => boolean): Sentences;
+}

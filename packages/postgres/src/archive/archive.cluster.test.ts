@@ -1,0 +1,119 @@
+import { eventually } from '@berth/testing';
+import { expect } from 'vitest';
+import { setOutage, test } from '../../test/recovery.ts';
+
+const PASSPHRASE = 'correct horse battery';
+
+test('an archive joins a running database, names what is wrong, and outlasts an outage and a failover', {
+  timeout: 600_000,
+}, async ({ ns, shop, s3, operator }) => {
+  const keys = (stringData) => ns.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'keys' }, stringData });
+  const archive = async () => (await shop.status()).archive;
+  await shop.create({ clustersize: 2, disksize: '0.25Gi' });
+  await shop.ready();
+  await shop.write('before');
+  await expect(shop.onPrimary('pgbackrest', 'version')).rejects.toThrow('not found');
+
+  // An index whose collation has changed since it was built.
+  await shop.query(
+    'CREATE COLLATION german (provider = icu, locale = de); CREATE INDEX sorted ON notes (note COLLATE german)',
+  );
+  await shop.onPrimary(
+    'psql',
+    'shop-db',
+    '-c',
+    "UPDATE pg_collation SET collversion = '1.0' WHERE collname = 'german'",
+  );
+  const members = await shop.memberUids();
+  await keys({ ...s3.secret.stringData, AWS_SECRET_ACCESS_KEY: 'not-the-secret', passphrase: `${PASSPHRASE}\r\n` });
+  await shop.edit({
+    archive: {
+      ...s3.archive,
+      credentialsSecretRef: { name: 'keys' },
+      passphraseSecretRef: { name: 'keys', key: 'passphrase' },
+    },
+  });
+  const { message } = await shop.failing('ChangeRefused');
+  expect(message).toContain('an index is sorted by version 1.0 of the collation de');
+  expect(await shop.memberUids()).toEqual(members);
+  await shop.query('DROP INDEX sorted');
+  await ns.delete('job', /delete the Job (\S+)\./.exec(message)[1]);
+
+  await shop.degraded('ArchiveCredentialsRefused');
+  expect(await shop.onPrimary('cat', '/proc/1/comm')).toBe('catatonit');
+  await keys({ ...s3.secret.stringData, passphrase: `${PASSPHRASE}\r\n` });
+  await shop.edit({ archive: { url: 's3://no-such-bucket' } });
+  expect((await shop.degraded('ArchiveBucketMissing')).message).toContain('has no bucket no-such-bucket');
+  await shop.edit({ archive: { url: s3.archive.url, caSecretRef: null } });
+  await shop.degraded('ArchiveCertificateInvalid');
+  await shop.edit({ archive: { caSecretRef: s3.archive.caSecretRef } });
+  await shop.ready();
+  const { since, windows } = await archive();
+  expect(windows).toEqual([{ from: since }]);
+  const info = 'print(own.on_file("repo-get", "backup/db/backup.info")[:8].decode())';
+  expect(await shop.inArchive(info)).toBe('Salted__');
+
+  // The primary that has the WAL of the outage is lost before it can archive it.
+  await setOutage(ns, true);
+  await shop.write('in the outage');
+  const inOutage = await shop.now();
+  await shop.onPrimary('psql', '-c', 'SELECT pg_switch_wal()');
+  const { primary } = await shop.status();
+  await ns.delete('pod', primary);
+  await eventually(async () => expect([primary, undefined]).not.toContain((await shop.status()).primary));
+  await shop.write('after the failover');
+  await shop.degraded('ArchiveUnreachable');
+  await setOutage(ns, false);
+  await shop.ready();
+
+  // More WAL than the volume holds.
+  await shop.act('backup', '1');
+  await eventually(async () => expect((await archive()).backups).toHaveLength(2));
+  expect((await archive()).windows).toEqual(windows);
+  await setOutage(ns, true);
+  const switches =
+    'for i in $(seq 20); do psql -qc "SELECT pg_current_xact_id()" -c "SELECT pg_switch_wal()"; done >/dev/null';
+  await shop.onPrimary('bash', '-c', switches);
+  const inGap = await shop.now();
+  await eventually(async () => {
+    expect((await ns.condition('application', 'shop', 'Degraded')).message).toMatch(
+      /doesn't answer. Changes after \S+Z are not in the archive. WAL has been dropped/,
+    );
+    expect(
+      Number(await shop.onPrimary('bash', '-c', 'ls $PGDATA/pg_wal/archive_status | grep -c ready')),
+    ).toBeLessThanOrEqual(9);
+  });
+  await shop.onPrimary('psql', '-c', 'CHECKPOINT', '-c', 'CHECKPOINT');
+  await shop.write('after the gap');
+  await setOutage(ns, false);
+  await shop.ready();
+  await eventually(async () =>
+    expect((await archive()).windows).toEqual([{ from: since, to: expect.any(String) }, { from: expect.any(String) }]),
+  );
+  expect(await shop.restore(inGap)).toMatchObject({
+    phase: 'Failed',
+    message: expect.stringContaining("doesn't hold that time"),
+  });
+
+  expect(await shop.restore(inOutage)).toMatchObject({ phase: 'Succeeded' });
+  await shop.ready();
+  expect(await shop.notes()).toEqual(['before', 'in the outage']);
+  for (const member of ['shop-db-0', 'shop-db-1']) {
+    expect(await ns.exec(member, 'psql', '-XAtc', 'SELECT count(*) FROM notes', 'shop-db')).toBe('2');
+    await eventually(async () => expect(await ns.exec(member, 'ls', '/data')).not.toContain('generations'));
+  }
+
+  const logs = await ns.kubectl('logs', '--selector=cluster-name', '--tail=-1');
+  const said = [
+    operator.said,
+    logs,
+    JSON.stringify([await ns.get('application', 'shop'), await ns.list('event')]),
+  ].join();
+  for (const secret of [
+    PASSPHRASE,
+    'not-the-secret',
+    s3.secret.stringData.AWS_SECRET_ACCESS_KEY,
+    s3.secret.stringData.AWS_ACCESS_KEY_ID,
+  ])
+    expect(said).not.toContain(secret);
+});

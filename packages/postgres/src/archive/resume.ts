@@ -1,0 +1,16 @@
+import { type Application, parseTime } from '@berth/application';
+import { digest } from '@berth/plan';
+import type { Search } from '../messages/archive.ts';
+
+/** An archive records it, so that a `restoreFrom` that stays in the manifest never wins over later data. */
+export const restoreFromDigest = ({ database }: Application): string | undefined =>
+  database.restoreFrom && digest(database.restoreFrom);
+
+/** When a database without data takes the archive of its name. `isNew`: its `restoreFrom` hasn't been acted on. */
+export function resumeOf(app: Application, isNew: boolean): Search['resume'] {
+  const afresh = parseTime(app.actions.startEmpty ?? '');
+  return {
+    restoreFrom: isNew ? restoreFromDigest(app) : undefined,
+    ignoreUntil: afresh.kind === 'time' ? afresh.seconds : undefined,
+  };
+}

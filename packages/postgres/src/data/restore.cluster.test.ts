@@ -1,0 +1,127 @@
+import { eventually, TestNamespace } from '@berth/testing';
+import { expect, onTestFinished } from 'vitest';
+import { TestOperator } from '../../../operator/test/operator.ts';
+import { recoverableApp, test } from '../../test/recovery.ts';
+
+const LIST_FOLDERS = 'print(*sorted(Repository(location).catalogs()))';
+// SeaweedFS, unlike S3, lists a folder for a while after its last file is gone.
+const LIST_FOLDERS_WITH_FILES = `
+found = json.loads(Repository(location).on_file("repo-ls", "--recurse", "--output=json"))
+print(*{path.split("/")[0] for path, each in found.items() if each["type"] == "file"})`;
+
+test('a restore in place has exactly the rows before its time, can be undone, and old archives expire', {
+  timeout: 600_000,
+}, async ({ ns, shop, s3, operator }) => {
+  await shop.create({ archive: s3.archive }, { processes: { worker: { command: ['sleep', 'infinity'] } } });
+  await shop.ready();
+  const login = await ns.secret('shop-db');
+  await shop.write('a');
+  const time = await shop.now();
+  await shop.write('b');
+
+  const members = await shop.memberUids();
+  expect(await shop.restore('2020-01-01T00:00:00Z')).toMatchObject({ phase: 'Failed' });
+  expect((await shop.degraded('RestoreFailed')).message).toMatch(/doesn't hold that time. It has 20\S+Z to 20/);
+  expect(await shop.memberUids()).toEqual(members);
+
+  await shop.act('restore', time);
+  await eventually(async () => expect((await shop.status()).restore.phase).toBe('Restoring'), { interval: 100 });
+  expect(await ns.list('pod', 'delivion.io/component in (app,process)')).toEqual([]);
+  await operator.restart();
+  const { phase, undo } = await shop.ended(time);
+  expect(phase).toBe('Succeeded');
+  await shop.ready();
+  expect(await shop.notes()).toEqual(['a']);
+  expect(await ns.secret('shop-db')).toEqual(login);
+
+  await shop.write('c');
+  expect(await shop.restore(new Date(Date.parse(undo)).toISOString())).toMatchObject({ phase: 'Succeeded' });
+  await shop.ready();
+  expect(await shop.notes()).toEqual(['a', 'b']);
+  expect(operator.entries.filter(({ message }) => message.startsWith('Restored the data as of'))).toHaveLength(2);
+
+  // Three weeks pass.
+  const folders = (await shop.inArchive(LIST_FOLDERS)).split(' ');
+  expect(folders).toHaveLength(3);
+  expect((await shop.inArchive(LIST_FOLDERS_WITH_FILES)).split(' ').sort()).toEqual(folders);
+  await shop.editArchive(
+    `
+for folder, each in Repository(location).catalogs().items():
+    text = re.sub(r"(?<=: )\\d{10}(?=\\.)", lambda found: str(int(found[0]) - 21 * 86400), json.dumps(each))
+    Repository(location, folder).write_catalog(json.loads(text))`,
+    s3.archive,
+  );
+  await eventually(async () =>
+    expect((await shop.status()).archive).toMatchObject({ backups: { length: 2 }, windows: { length: 1 } }),
+  );
+  await eventually(async () => expect(await shop.inArchive(LIST_FOLDERS_WITH_FILES)).toBeOneOf(folders));
+  await shop.editArchive(
+    `
+each = own.read_catalog()
+each["spans"][0]["backups"][-1]["at"] -= 7200
+own.write_catalog(each)`,
+    { ...s3.archive, retention: '1h' },
+  );
+  await eventually(async () =>
+    expect(Date.parse((await shop.status()).archive.since)).toBeGreaterThan(Date.now() - 86_400_000),
+  );
+  await eventually(async () => expect(await shop.inArchive('print(len(own.backups()))')).toBe('2'));
+});
+
+test('an archive fills a copy in another namespace, and brings everything back after a loss', {
+  timeout: 600_000,
+}, async ({ cluster, ns, shop, s3 }) => {
+  const other = await TestNamespace.create(cluster);
+  const operator = new TestOperator({ kubeconfig: cluster.kubeconfig, namespaces: [other.name] });
+  await operator.start();
+  onTestFinished(() => operator.stop().then(() => other.destroy()));
+  const staging = recoverableApp(other, 'staging');
+  await shop.create({ archive: s3.archive, parameters: { max_connections: '150' } });
+  await shop.ready();
+  await shop.write('a');
+  const time = await shop.now();
+  await shop.write('b');
+
+  const restoreFrom = { namespace: ns.name, application: 'shop', time, archive: s3.archive };
+  await staging.create({ restoreFrom, archive: s3.archive });
+  await staging.failing('ArchiveSecretMissing');
+  expect(await other.list('pvc')).toEqual([]);
+  await other.apply(s3.secret);
+  await staging.ready();
+  expect(await staging.notes()).toEqual(['a']);
+  await staging.write('only in staging');
+  const password = (await ns.secret('shop-db')).PGPASSWORD;
+  await expect(staging.shell('PGPASSWORD=$0 psql -c ""', password)).rejects.toThrow('password authentication failed');
+  expect((await shop.inArchive(LIST_FOLDERS)).split(' ')).toHaveLength(1);
+
+  // A frozen member archives nothing when it stops.
+  await shop.write('c');
+  const written = Date.now() / 1000;
+  await eventually(
+    async () =>
+      expect(Number(await shop.inArchive('print(own.read_catalog()["spans"][-1]["until"])'))).toBeGreaterThan(written),
+    { interval: 3000 },
+  );
+  await cluster.freezeContainer({ namespace: ns.name, pod: 'shop-db-0' });
+  await ns.kubectl('delete', 'application', 'shop');
+  await ns.kubectl(
+    'delete',
+    'pod,pvc,secret,configmap',
+    '-l',
+    'delivion.io/application=shop',
+    '--grace-period=0',
+    '--force',
+  );
+  await shop.create({ archive: s3.archive, parameters: { max_connections: '150' } });
+
+  await other.patch('application', 'staging', {
+    metadata: { annotations: { 'delivion.io/restore': 'source' } },
+    spec: { database: { spec: { restoreFrom: { time: 'latest' } } } },
+  });
+  await shop.ready();
+  expect((await shop.status()).restore.message).toMatch(/^Restored the data that the archive of this name has, up to/);
+  expect(await shop.notes()).toEqual(['a', 'b', 'c']);
+  expect(await staging.ended('source')).toMatchObject({ phase: 'Succeeded' });
+  await staging.ready();
+  expect(await staging.notes()).toEqual(['a', 'b', 'c']);
+});

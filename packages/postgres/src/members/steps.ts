@@ -1,0 +1,137 @@
+import { type Application, MAX_CLUSTER_SIZE, type Reason } from '@berth/application';
+import { type Finding, progressing, type Readiness } from '@berth/plan';
+import { needsCurrentAgent } from '../access/setup.ts';
+import { ordinalOf } from '../layout.ts';
+import type { Observed } from '../observe.ts';
+import { isUpdateAsked } from './image.ts';
+import { type Member, primaryOf } from './members.ts';
+
+/** The next operation on the members. Each is safe by itself, so Berth may stop or restart between any two. */
+export interface MemberStep {
+  /** Why the cluster is not yet as asked. */
+  progress?: Readiness;
+  replace?: Member;
+  restart?: { member: Member; token: string };
+  switchover?: { leader: string; member: string };
+  /** The member to which an evicted primary is handing over by itself. */
+  successor?: string;
+  /** Patroni switches over only to a synchronous standby, so for a while every standby may have to be synchronous. */
+  allSynchronous?: boolean;
+  /** The switchover annotation has been acted on. */
+  switchoverHandled?: boolean;
+  /** Why the switchover that was asked for won't happen. */
+  declined?: Finding;
+}
+
+const doing = (reason: Reason, message: string): MemberStep => ({ progress: progressing(reason, message) });
+
+/** How many members to run. It never leaves out one that may hold the only copy of a commit. */
+export function planSize(
+  { database: { clustersize } }: Application,
+  { members, store, statefulSet, claims, hasData }: Observed,
+): number {
+  const primary = primaryOf(members);
+  if (!hasData || (primary && primary.ordinal < clustersize && !store.switchingTo)) return clustersize;
+  const needed = [store.leader, store.lastLeader, ...store.synchronous].flatMap((name) => name ?? []);
+  const candidates = store.lastLeader ? needed : [...needed, ...claims.map(({ metadata }) => metadata.name)];
+  const sizes = [clustersize, statefulSet?.spec?.replicas ?? 0, ...candidates.map((name) => ordinalOf(name) + 1 || 0)];
+  return Math.min(MAX_CLUSTER_SIZE, Math.max(...sizes));
+}
+
+function switchTo(primary: Member, candidates: Member[], why: MemberStep): MemberStep {
+  const successor = candidates.find(({ role, healthy }) => role === 'synchronous' && healthy);
+  return { ...why, switchover: successor && { leader: primary.name, member: successor.name } };
+}
+
+/**
+ * Standbys restart before the primary, since they can't replay WAL with a lower max_connections than the primary's. For
+ * the same reason a lowered value takes effect on them only after the primary's restart, so they may restart twice.
+ */
+function parameterRestart(primary: Member, standbys: Member[], parametersDigest: string): MemberStep['restart'] {
+  const inPlace = `${parametersDigest}.primary`;
+  const primaryIsDone = primary.restartRequest === inPlace;
+  const token = `${parametersDigest}.${primaryIsDone ? 'after' : 'before'}`;
+  const primaryIsDue = primary.report.pendingRestart && !primaryIsDone;
+  const standby = standbys.find(
+    (member) => (member.report.pendingRestart || primaryIsDue) && member.restartRequest !== token,
+  );
+  if (standby) return { member: standby, token };
+  return primaryIsDue ? { member: primary, token: inPlace } : undefined;
+}
+
+export function planStep(app: Application, observed: Observed, parametersDigest: string): MemberStep {
+  const { members, store, statefulSet, claims } = observed;
+  const { clustersize } = app.database;
+  const isSettled = statefulSet?.status?.observedGeneration === statefulSet?.metadata.generation;
+  if (!isSettled) return doing('Updating', 'The members are about to change.');
+  const rolling = doing('Rolling', 'Members are restarting one by one, standbys first.');
+
+  const needsSetup = ({ report }: Member): boolean =>
+    isUpdateAsked(app, observed) || (needsCurrentAgent(app) && !!report.secret && !report.recovery);
+  const isOutdated = (member: Member): boolean =>
+    (member.outdated === 'spec' || (member.outdated === 'setup' && needsSetup(member))) && !losesData(member);
+  // The only member's PersistentVolumeClaim is terminating, so replacing its pod would delete the data.
+  const losesData = ({ name, ordinal }: Member): boolean =>
+    name === store.leader &&
+    members.length === 1 &&
+    claims.some(({ metadata }) => metadata.deletionTimestamp && ordinalOf(metadata.name) === ordinal);
+
+  // An outdated member that isn't ready is replaced first: it serves no one, and may need this very change, such as a
+  // corrected image.
+  const broken = members.find(
+    (member) => isOutdated(member) && !member.ready && !member.pod.metadata.deletionTimestamp,
+  );
+  const primary = primaryOf(members);
+  const isBeingCloned = broken?.state === 'creating replica' || broken?.state === 'restarting';
+  if (broken && !isBeingCloned && (broken.name !== store.leader || !broken.running))
+    return { ...rolling, replace: broken };
+  if (!primary)
+    return members.some(({ name, evicted }) => evicted && name === store.known.primary)
+      ? { successor: store.switchingTo }
+      : {};
+  if (store.switchingTo)
+    return {
+      ...doing('SwitchingOver', `${store.switchingTo} is taking over as the primary.`),
+      allSynchronous: primary.ordinal >= clustersize,
+    };
+
+  const standbys = members.filter((member) => member !== primary);
+  const staying = standbys.filter(({ ordinal }) => ordinal < clustersize);
+  if (primary.ordinal >= clustersize) {
+    const why = doing('ScalingDown', 'A member that stays takes over as the primary, before the others stop.');
+    return { ...switchTo(primary, staying, why), allSynchronous: true };
+  }
+  const switchoverIsAsked = app.actions.switchover !== undefined && app.actions.switchover !== store.switchoverHandled;
+  if (switchoverIsAsked && clustersize === 1) {
+    const message = 'No switchover was made, since the database has one member. Raise clustersize first.';
+    return { switchoverHandled: true, declined: { reason: 'SwitchoverDeclined', message } };
+  }
+  if (switchoverIsAsked) {
+    const step = switchTo(primary, staying, doing('SwitchingOver', 'Waiting for a synchronous standby to take over.'));
+    if (step.switchover) return { ...step, switchoverHandled: true };
+  }
+
+  if (members.length > clustersize) return doing('ScalingDown', 'The members that are no longer wanted are stopping.');
+  const isRestarting = members.some(({ restartRequest, report }) => restartRequest !== (report.restarted ?? ''));
+  const restart = parameterRestart(primary, standbys, parametersDigest);
+  const outdated = standbys.findLast(isOutdated) ?? (isOutdated(primary) ? primary : undefined);
+  const healthy = members.filter((member) => member.healthy).length;
+  const isSynchronous = clustersize === 1 || standbys.some(({ role }) => role === 'synchronous');
+  if (healthy < clustersize || !isSynchronous || isRestarting) {
+    if (outdated || restart || isRestarting) return rolling;
+    const what =
+      healthy < clustersize
+        ? `${healthy} of ${clustersize} members are up and caught up.`
+        : 'No standby is synchronous yet.';
+    return doing('MembersCatchingUp', what);
+  }
+  if (outdated === primary && clustersize > 1) return switchTo(primary, staying, rolling);
+  if (outdated) return { ...rolling, replace: outdated };
+  // A member that has reported no parameters yet has just started with the current ones.
+  if (members.some(({ report }) => report.parameters && report.parameters !== parametersDigest))
+    return doing('Reloading', 'The members are loading the new parameters.');
+  // A standby that still has the higher value of a lowered limit would keep it as the primary.
+  const canHandOver = clustersize > 1 && !standbys.some(({ report }) => report.pendingRestart);
+  if (restart?.member === primary && canHandOver) return switchTo(primary, staying, rolling);
+  return restart ? { ...rolling, restart } : {};
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+
+/** One Application's archive and the means to use it. */
+export const Location = z.object({
+  bucket: z.string(),
+  path: z.string(),
+  endpoint: z.string(),
+  region: z.string(),
+  uriStyle: z.enum(['host', 'path']),
+  keyId: z.string().optional(),
+  secretKey: z.string().optional(),
+  sessionToken: z.string().optional(),
+  passphrase: z.string().optional(),
+  /** The certificate itself. In the admin Secret it is a key of its own, which `caFile` names. */
+  ca: z.string().optional(),
+  caFile: z.string().optional(),
+});
+export type Location = z.infer<typeof Location>;
+
+/** Of `archive`, and of `restoreFrom`. */
+export const Which = z.enum(['own', 'source']);
+export type Which = z.infer<typeof Which>;
+
+/** Where to archive, for how many seconds, and the size of the volume on which WAL waits. */
+export const Archiving = Location.extend({ retention: z.number(), diskBytes: z.number() });
+
+/** `recovery.json` in the admin Secret. It is absent for a database that has had no archive and no restore. */
+export const Orders = z
+  .object({
+    revision: z.string(),
+    locations: z.object({ own: Location.optional(), source: Location.optional() }),
+    /** Absent while the members' data may yet be given up. */
+    archive: Archiving,
+    restoreFrom: z.string(),
+    backup: z.string(),
+    /** For the primary: write a checkpoint, and archive the WAL up to now. */
+    flush: z.object({ token: z.string() }),
+  })
+  .partial();
+export type Orders = z.infer<typeof Orders>;
+
+/** What locate.py looks for. */
+export const Search = z.object({
+  /** First, the latest of the Application's own archive. */
+  resume: z.object({ restoreFrom: z.string().optional(), ignoreUntil: z.number().optional() }).optional(),
+  from: Which.optional(),
+  /** In seconds. Default: the latest. */
+  time: z.number().optional(),
+  /** Only the folders of this `GENERATION-SYSTEM_IDENTIFIER`. */
+  folder: z.string().optional(),
+});
+export type Search = z.infer<typeof Search>;
+
+/** What locate.py found, and replay.py restores. */
+export const Found = z.object({
+  archive: Which,
+  folder: z.string(),
+  backup: z.string(),
+  bytes: z.number(),
+  /** The last WAL segment that is known to be there. */
+  segment: z.string(),
+  /** The time to replay to, in seconds. Null for all that there is. */
+  stop: z.number().nullable(),
+  /** How far the archive reached. */
+  until: z.string(),
+  database: z.string(),
+});
+export type Found = z.infer<typeof Found>;
+
+/** `resumes`: it is the Application's own latest data. Without `found`, it has no archive yet. */
+export const Located = z.object({ found: Found.optional(), resumes: z.boolean().optional() });
+export type Located = z.infer<typeof Located>;
+
+/** From the primary alone. */
+export const ArchiveReport = z
+  .object({
+    since: z.string(),
+    windows: z.array(z.object({ from: z.string(), to: z.string().optional() })),
+    backups: z.array(z.string()),
+    backingUp: z.boolean(),
+    behindSince: z.string(),
+    failure: z.object({ reason: z.string(), message: z.string() }),
+    backupFailure: z.string(),
+    /** WAL has been dropped during this failure. */
+    dropped: z.boolean(),
+    /** The last window has ended at a hole, and no base backup has opened another. */
+    gap: z.boolean(),
+  })
+  .partial();
+export type ArchiveReport = z.infer<typeof ArchiveReport>;
+
+/** What recovery.py answers, in the agent's report. */
+export const RecoveryReport = z.object({
+  /** Of the orders that it has read. */
+  revision: z.string().optional(),
+  generation: z.string(),
+  /** The WAL up to `at` is archived. */
+  flushed: z.object({ token: z.string(), at: z.string(), freeBytes: z.number() }).optional(),
+  archive: ArchiveReport.optional(),
+});
+export type RecoveryReport = z.infer<typeof RecoveryReport>;

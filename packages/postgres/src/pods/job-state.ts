@@ -1,0 +1,51 @@
+import { maskLiterals } from '@berth/application';
+import type { Job } from '@berth/kube';
+import { containerStatus, endOf, parseJson, podProblem, type Readiness, refusalProblem } from '@berth/plan';
+import { TASK_LABEL } from '../layout.ts';
+import type { Observed } from '../observe.ts';
+
+export interface JobState<Result = unknown> {
+  outcome?: 'succeeded' | 'failed';
+  endedAt?: string;
+  /** From its script's termination message. */
+  message: string;
+  /** The dumps on the volume, newest first. */
+  available?: string[];
+  /** The whole termination message, if that is JSON. */
+  result?: Partial<Result>;
+  /** Why its pod can't start. */
+  podProblem?: Readiness;
+}
+
+const OUT_OF_MEMORY = 'It ran out of memory. Raise the memory limit in backup.resources.';
+
+/** scripts/jobs/job.py writes JSON. The check writes text, and the backup of release 0.1 wrote names, oldest first. */
+function readMessage(message: string): { text?: string; available?: string[] } {
+  if (message.startsWith('{')) return parseJson(message);
+  return /^(\d{8}T\d{6}Z ?)+$/.test(message) ? { available: message.split(' ').toReversed() } : { text: message };
+}
+
+/** How the live Job of this name is doing. */
+export function jobState<Result extends object>(
+  { metadata: { name, labels } }: Job,
+  { jobs, pods, createErrors }: Observed,
+): JobState<Result> {
+  const live = jobs.find(({ metadata }) => metadata.name === name);
+  const end = endOf(live);
+  const own = pods.filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === live?.metadata.uid));
+  const [exit] = own
+    .flatMap((pod) => containerStatus(pod, labels?.[TASK_LABEL])?.state?.terminated ?? [])
+    .sort((a, b) => (b.finishedAt ?? '').localeCompare(a.finishedAt ?? ''));
+  const outcome = end && (end.type === 'Complete' ? 'succeeded' : 'failed');
+  const { text, available } = readMessage(exit?.message?.trim() ?? '');
+  const why = exit?.reason === 'OOMKilled' ? OUT_OF_MEMORY : text || end?.message;
+  const refusal = live && createErrors.get(live.metadata.uid);
+  return {
+    outcome,
+    available,
+    result: exit?.exitCode === 0 && exit.message?.startsWith('{') ? parseJson<Result>(exit.message) : undefined,
+    endedAt: end?.lastTransitionTime,
+    message: maskLiterals((outcome === 'failed' ? why : text) ?? ''),
+    podProblem: refusal ? refusalProblem(refusal) : podProblem(own.filter(({ status }) => status?.phase === 'Pending')),
+  };
+}

@@ -1,0 +1,126 @@
+import { type Application, fitName, JOB, labelsFor, names, parseQuantity } from '@berth/application';
+import type { Job } from '@berth/kube';
+import { digest, ownedBy } from '@berth/plan';
+import { hostOf, SUPERUSER, TASK_LABEL } from '../layout.ts';
+import type { Settings } from '../state/facts.ts';
+import { type Container, literal, type PodSpec, scriptPod } from './pod.ts';
+import { podSettings, podTemplate } from './pod-settings.ts';
+import { renderJobScripts } from './scripts.ts';
+
+const SCRIPTS = {
+  backup: 'backup.py',
+  restore: 'restore.py',
+  check: 'check.sh',
+  locate: 'locate.py',
+  replay: 'replay.py',
+};
+
+export type Task = keyof typeof SCRIPTS;
+
+export const taskLabels = (app: Application, task: Task): Record<string, string> => ({
+  ...labelsFor(app.name, 'backup'),
+  [TASK_LABEL]: task,
+});
+
+/**
+ * Small, so that a Job fits into a quota beside the members. It has limits where they do, since a quota may need them.
+ */
+function jobResources({ database }: Application): Container['resources'] {
+  if (database.backup.resources) return database.backup.resources as Container['resources'];
+  const { cpu, memory } = database.resources?.limits ?? {};
+  const quarter = (limit: string | number, unit: number, least: number): number =>
+    Math.max(least, Math.floor(parseQuantity(String(limit)) / 4 / unit));
+  const limits = {
+    ...(cpu !== undefined && { cpu: `${quarter(cpu, 0.001, 100)}m` }),
+    ...(memory !== undefined && { memory: `${quarter(memory, 2 ** 20, 128)}Mi` }),
+  };
+  return { requests: { cpu: '25m', memory: '64Mi' }, limits };
+}
+
+export interface Run extends Pick<PodSpec, 'volumes' | 'serviceAccountName'> {
+  container: Omit<Container, 'name'>;
+  /** A backup volume to mount. */
+  claim?: { claimName: string; readOnly?: boolean };
+  activeDeadlineSeconds?: number;
+  backoffLimit: number;
+}
+
+export function jobSpec(
+  app: Application,
+  task: Task,
+  { container, claim, volumes, serviceAccountName, ...limits }: Run,
+): NonNullable<Job['spec']> {
+  const volumeMounts = claim ? [{ name: 'backups', mountPath: '/backups' }] : container.volumeMounts;
+  const resources = container.resources ?? jobResources(app);
+  return {
+    ...limits,
+    template: podTemplate(
+      app,
+      { labels: taskLabels(app, task) },
+      scriptPod(
+        renderJobScripts(app),
+        SCRIPTS[task],
+        { ...container, name: task, volumeMounts, workingDir: claim && '/backups', resources },
+        {
+          restartPolicy: 'Never',
+          automountServiceAccountToken: false,
+          terminationGracePeriodSeconds: 5,
+          volumes: claim ? [{ name: 'backups', persistentVolumeClaim: claim }] : volumes,
+          serviceAccountName,
+        },
+      ),
+    ),
+  };
+}
+
+/** Named after a digest of `purpose`, so that the same request never creates a second Job. */
+export function renderJob(app: Application, task: Task, purpose: unknown, run: Run): Job {
+  const name = fitName(app.name, `-db-${task}-${digest(purpose).slice(0, 8)}`, JOB);
+  const metadata = { name, labels: taskLabels(app, task) };
+  return ownedBy(app, 'backup', { apiVersion: 'batch/v1', kind: 'Job', metadata, spec: jobSpec(app, task, run) });
+}
+
+type Variable = NonNullable<Container['env']>[number];
+
+export const fromAdminSecret = (app: Application, name: string, key: string): Variable => ({
+  name,
+  valueFrom: { secretKeyRef: { name: names(app.name).adminSecret, key } },
+});
+
+export const asSuperuser = (app: Application, service: string): Variable[] => [
+  { name: 'PGHOST', value: hostOf(app, service) },
+  { name: 'PGUSER', value: SUPERUSER },
+  fromAdminSecret(app, 'PGPASSWORD', 'superuser-password'),
+  { name: 'PGCONNECT_TIMEOUT', value: '30' },
+];
+
+export function renderRestoreJob(
+  app: Application,
+  image: string,
+  from: { application: string; backup?: string },
+  generation?: string,
+): Job {
+  return renderJob(app, 'restore', generation ?? from, {
+    container: {
+      image,
+      env: [
+        ...asSuperuser(app, names(app.name).restoreService),
+        fromAdminSecret(app, 'APP_USER', 'app-user'),
+        fromAdminSecret(app, 'APP_DATABASE', 'app-database'),
+        { name: 'BACKUP', value: from.backup ?? 'latest' },
+      ],
+    },
+    claim: { claimName: names(from.application).backupClaim, readOnly: true },
+    backoffLimit: 1,
+  });
+}
+
+/** With `moves`, it also checks that the running database's files would work under the image. */
+export function renderCheckJob(app: Application, settings: Settings, major: string | undefined, moves = false): Job {
+  const args = Object.entries(settings.parameters).map(([name, value]) => literal(`${name}=${value}`));
+  // A Job's pod can't be edited, so one that can't run is replaced.
+  const pod = podSettings(app);
+  const login = moves ? asSuperuser(app, names(app.name).primaryService) : [];
+  const container = { image: settings.image, args, env: [{ name: 'DATA_MAJOR', value: major ?? '' }, ...login] };
+  return renderJob(app, 'check', pod.length > 0 ? [settings, pod] : settings, { container, backoffLimit: 0 });
+}

@@ -1,0 +1,72 @@
+import { expect, test, vi } from 'vitest';
+import { preview } from '../../../operator/src/preview.ts';
+import { MemoryCluster } from '../../../operator/test/memory-cluster.ts';
+import { application } from '../../../operator/test/operator.ts';
+
+const withPod = (pod, rest) =>
+  application('shop', { database: { spec: { pod, backup: { schedule: '@daily' } } }, ...rest });
+const templates = (manifest) =>
+  preview(manifest).flatMap(({ kind, spec }) =>
+    kind === 'StatefulSet' ? spec.template : (spec?.jobTemplate?.spec.template ?? []),
+  );
+
+test('members and Jobs get database.spec.pod, and stay out of meshes that the app joins', () => {
+  const placement = {
+    nodeSelector: { pool: 'data' },
+    tolerations: [{ operator: 'Exists' }],
+    imagePullSecrets: [{ name: 'pull' }],
+    priorityClassName: 'high',
+  };
+  const manifest = withPod(
+    {
+      ...placement,
+      affinity: { nodeAffinity: {} },
+      annotations: { scrape: 'no' },
+      serviceAccountAnnotations: { identity: 'db' },
+    },
+    {
+      commonLabels: { 'sidecar.istio.io/inject': 'true', role: 'primary' },
+      commonAnnotations: { 'linkerd.io/inject': 'enabled', leader: 'me' },
+    },
+  );
+  const [member, job] = templates(manifest);
+  for (const { metadata, spec } of [member, job]) {
+    expect(spec).toMatchObject({ ...placement, affinity: { nodeAffinity: {} } });
+    expect(metadata.labels).toMatchObject({ 'sidecar.istio.io/inject': 'false', 'istio.io/dataplane-mode': 'none' });
+    expect(metadata.labels.role).toBeUndefined();
+    expect(metadata.annotations).toMatchObject({ scrape: 'no', 'linkerd.io/inject': 'disabled' });
+  }
+  expect(member.spec.affinity.podAntiAffinity).toBeDefined();
+  const annotationsOf = (wanted, name) =>
+    preview(manifest).find(({ kind, metadata }) => kind === wanted && metadata.name === name).metadata.annotations;
+  expect(annotationsOf('ServiceAccount', 'shop-db').identity).toBe('db');
+  expect(annotationsOf('ConfigMap', 'shop-db-leader').leader).toBeUndefined();
+});
+
+test('a pod setting counts as a change of the spec, which rolls the members, and not as a new set-up', () => {
+  const digests = (...args) => {
+    const { annotations } = templates(withPod(...args))[0].metadata;
+    return [annotations['delivion.io/scripts'], annotations['delivion.io/settings']];
+  };
+  const [setup, settings] = digests(undefined);
+  expect(digests({ securityContext: {}, serviceAccountAnnotations: { a: 'b' } })).toEqual([setup, settings]);
+  for (const changed of [
+    digests({ priorityClassName: 'high' }),
+    digests({ securityContext: { runAsUser: 5 } }),
+    digests({}, { commonLabels: { a: 'b' } }),
+  ])
+    expect(changed).toEqual([setup, expect.not.stringMatching(settings)]);
+});
+
+test('a claim that gets no storage class names the field', async () => {
+  const cluster = new MemoryCluster();
+  await cluster.settle(withPod(undefined));
+  cluster.objects.get('PersistentVolumeClaim/data-shop-db-0').status = { phase: 'Pending' };
+  await cluster.reconcile(withPod(undefined));
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 10_000 });
+  const { problem } = await cluster.reconcile(withPod(undefined)).finally(() => vi.useRealTimers());
+  expect(problem).toMatchObject({
+    reason: 'NoStorageClass',
+    message: expect.stringContaining('database.spec.storageClassName'),
+  });
+});

@@ -1,0 +1,37 @@
+import { type Application, names } from '@berth/application';
+import type { ConfigMap } from '@berth/kube';
+import { digest, ownedBy } from '@berth/plan';
+import scripts from '../generated/scripts.json' with { type: 'json' };
+import { SCRIPTS_VOLUME } from '../layout.ts';
+import { localSettings } from '../members/patroni-config.ts';
+import type { Observed } from '../observe.ts';
+
+const configMap = (app: Application, suffix: string, data: Record<string, string>): ConfigMap =>
+  ownedBy(app, 'database', {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: `${names(app.name).database}-${suffix}` },
+    data,
+  });
+
+/** For `berth db import`, which runs it in a client's pod. */
+export const IMPORT_SCRIPT = scripts.client['import_dump.py'];
+
+const MEMBER_SCRIPTS = digest(scripts.member);
+
+/** Named after a digest of its content, since kubelet would otherwise change the files in running members. */
+export function renderMemberScripts(app: Application): ConfigMap {
+  const settings = JSON.stringify(localSettings(app), null, 2);
+  const version = digest([MEMBER_SCRIPTS, settings]).slice(0, 8);
+  return configMap(app, `scripts-${version}`, { ...scripts.member, 'patroni.yml': settings });
+}
+
+export const renderJobScripts = (app: Application): ConfigMap => configMap(app, 'jobs', scripts.jobs);
+
+/** The scripts of an earlier Berth stay while a pod or a Job mounts them. */
+export function earlierScripts({ pods, jobs, configMaps }: Observed, current: ConfigMap[]): ConfigMap[] {
+  const volumes = [...pods, ...jobs.map((job) => job.spec?.template)].flatMap((pod) => pod?.spec?.volumes ?? []);
+  const mounted = new Set(volumes.map(({ name, configMap }) => name === SCRIPTS_VOLUME && configMap?.name));
+  for (const { metadata } of current) mounted.delete(metadata.name);
+  return configMaps.filter(({ metadata }) => mounted.has(metadata.name));
+}
