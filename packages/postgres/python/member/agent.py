@@ -4,6 +4,8 @@ It sets and proves passwords, restarts Postgres in place, clones a stale standby
 members.ts reads the report.
 """
 
+from __future__ import annotations
+
 import contextlib
 import json
 import os
@@ -13,24 +15,30 @@ import sys
 import threading
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import checks
-from clients import admin, patch_own_pod, patroni, read_setup, say
+from clients import admin, login_error, patch_own_pod, patroni, read_setup, say
 from membership import Membership
 from monitor import Monitor
 from parameters import Parameters
 from provision import Refusal, provision
 from recovery import Recovery
 
+if TYPE_CHECKING:
+    from messages import AgentReport, Setup
+
 REPORT = "delivion.io/report"
 RESTART_REQUEST = Path("/etc/berth/pod/restart")
 LOADED_PASSWORDS = Path("/tmp/loaded-passwords")
 
 CHECK_SECONDS = 5
+# After a cut-over, the time until the first proven login is downtime.
+EAGER_SECONDS = 60
 # An unchanged report writes nothing. Sending it again only repairs a removed annotation.
 RESEND_SECONDS = 300
 HANGS_BEFORE_KILL = 5
-FAILED_LOGINS_BEFORE_REPORT = 4
+FAILED_LOGINS_BEFORE_REPORT, FAILING_SECONDS_BEFORE_REPORT = 4, 2
 # Postgres checks these limits after the password.
 NO_SLOT_AFTER_LOGIN = ("remaining connection slots", "too many connections for")
 
@@ -53,12 +61,16 @@ class Agent:
         self.recovery = Recovery()
         self.monitor = Monitor(lambda: getattr(self.recovery.archiver, "until", None))
         self.parameters = Parameters(checks.PGDATA, RESTART_REQUEST)
-        self.setup: dict = {}
-        self.report: dict = {"major": os.environ["POSTGRES_MAJOR"]}
+        self.setup: Setup = {}
+        self.report: AgentReport = {"major": os.environ["POSTGRES_MAJOR"]}
         self.sent, self.sent_at = "", 0.0
-        self.next_check = 0.0
+        self.next_check = self.failing_since = 0.0
+        self.eager_until = time.monotonic() + EAGER_SECONDS
         self.applied_revision = ""
         self.hangs = self.failed_logins = self.stale_checks = self.oom_kills = 0
+
+    def is_eager(self) -> bool:
+        return time.monotonic() < self.eager_until
 
     def step(self) -> None:
         self.report["secret"] = admin("revision")
@@ -68,7 +80,7 @@ class Agent:
         self.reload_for_passwords()
         self.parameters.restart_if_asked()
         is_behind = self.report.get("login") != self.report["secret"] or self.parameters.is_behind()
-        is_failing = self.report.get("loginError") or self.report.get("startFailed")
+        is_failing = not self.is_eager() and (self.report.get("loginError") or self.report.get("startFailed"))
         if time.monotonic() >= self.next_check or self.hangs or (is_behind and not is_failing):
             self.check()
 
@@ -91,20 +103,23 @@ class Agent:
         status = self.parameters.read_status()
         state = status.get("state")
         if state != "running":
-            self.report["login"] = None
+            self.report.pop("login", None)
             if state in ("start failed", "initdb failed"):
                 self.report["startFailed"] = True
             return
-        self.report["startFailed"] = None
+        self.report["startFailed"] = False
         is_primary = status.get("role") == "primary"
         if is_due or self.report.get("login") != self.report["secret"]:
             self.check_login(is_primary)
+            # What follows can be slow.
+            with contextlib.suppress(OSError):
+                self.send()
         if not is_primary:
-            self.report["provisioned"] = None
+            self.report.pop("provisioned", None)
         elif self.report.get("login") == self.report["secret"]:
             self.provision(is_due)
         if is_due:
-            self.report["corrupt"] = checks.has_checksum_failures() or None
+            self.report["corrupt"] = checks.has_checksum_failures()
             self.stale_checks = self.stale_checks + 1 if not is_primary and checks.is_too_stale() else 0
         if self.stale_checks >= 2:
             say("this standby is too far behind to catch up, and is cloned again")
@@ -114,7 +129,7 @@ class Agent:
     def provision(self, is_due: bool) -> None:
         """What was refused is tried again, since its cure may be in the database."""
         done, revision = self.report.get("provisioned"), self.report["setup"]
-        if self.setup.get("paused") or (done and done["revision"] == revision and not (is_due and done["refusals"])):
+        if done and done["revision"] == revision and not (is_due and done["refusals"]):
             return
         try:
             refusals = provision(self.setup)
@@ -126,11 +141,14 @@ class Agent:
         self.report["provisioned"] = {"revision": revision, "refusals": refusals[:5]}
 
     def check_resources(self) -> None:
-        self.report["freeBytes"] = checks.low_free_bytes()
-        used, size = (self.monitor.latest.get(key, 0) for key in ("diskUsed", "diskSize"))
+        self.report.pop("freeBytes", None)
+        if (free := checks.low_free_bytes()) is not None:
+            self.report["freeBytes"] = free
+        used, size = self.monitor.latest.get("diskUsed", 0), self.monitor.latest.get("diskSize", 0)
         # In steps of 5%, and once given it ends only at 75%, so that reports stay rare.
-        is_almost_full = size and used >= size * (0.75 if self.report.get("usedBytes") else 0.8)
-        self.report["usedBytes"] = max(16, used * 20 // size) * size // 20 if is_almost_full else None
+        was_almost_full = self.report.pop("usedBytes", None)
+        if size and used >= size * (0.75 if was_almost_full else 0.8):
+            self.report["usedBytes"] = max(16, used * 20 // size) * size // 20
         kills = checks.oom_kills()
         if kills > self.oom_kills:
             self.report["outOfMemoryAt"] = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
@@ -139,7 +157,7 @@ class Agent:
     def check_hang(self) -> bool:
         """Patroni keeps its connection, and so the leader's lock, while the postmaster hangs."""
         self.hangs = self.hangs + 1 if checks.is_hanging(CHECK_SECONDS) else 0
-        self.report["hanging"] = self.hangs > 1 or None
+        self.report["hanging"] = self.hangs > 1
         if self.hangs >= HANGS_BEFORE_KILL:
             say("Postgres doesn't answer, and is killed")
             # With a synchronous standby, this demotes the primary as soon as it is dead. Else Patroni starts it again.
@@ -151,46 +169,69 @@ class Agent:
 
     def check_login(self, is_primary: bool) -> None:
         revision = self.report["secret"]
-        error = checks.login_error()
+        error = login_error()
         is_proved = error is None or error.startswith(NO_SLOT_AFTER_LOGIN)
         if is_primary and (not is_proved or self.applied_revision != revision):
             script = Path(__file__).with_name("roles.sh")
             if subprocess.run(["bash", str(script)], timeout=60, check=False).returncode == 0:
                 self.applied_revision = revision
-            error = checks.login_error()
+            error = login_error()
             is_proved = self.applied_revision == revision and (error is None or error.startswith(NO_SLOT_AFTER_LOGIN))
-        is_full = error is not None and (is_proved or "too many clients" in error)
-        self.report["noConnections"] = error if is_full else None
-        self.failed_logins = 0 if is_proved or is_full else self.failed_logins + 1
+        self.report.pop("noConnections", None)
+        if error is not None and (is_proved or "too many clients" in error):
+            self.report["noConnections"] = error
+        if not self.failed_logins:
+            self.failing_since = time.monotonic()
+        self.failed_logins = 0 if is_proved or "noConnections" in self.report else self.failed_logins + 1
+        is_lasting = time.monotonic() - self.failing_since >= FAILING_SECONDS_BEFORE_REPORT
         if is_proved:
-            self.report.update(login=revision, loginError=None)
-        elif self.failed_logins >= FAILED_LOGINS_BEFORE_REPORT:
-            self.report.update(login=None, loginError=(error or "the roles could not be set") if is_primary else None)
+            self.report["login"], self.eager_until = revision, 0
+            self.report.pop("loginError", None)
+        elif self.failed_logins >= FAILED_LOGINS_BEFORE_REPORT and is_lasting:
+            self.report.pop("login", None)
+            self.report.pop("loginError", None)
+            if is_primary:
+                self.report["loginError"] = error or "the roles could not be set"
 
     def send(self) -> None:
-        self.report.update(self.parameters.report, recovery=self.recovery.report)
-        text = json.dumps({key: value for key, value in sorted(self.report.items()) if value is not None})
+        report = {**self.report, **self.parameters.report, "recovery": self.recovery.report}
+        text = json.dumps(
+            {key: value for key, value in sorted(report.items()) if value is not None and value is not False}
+        )
         if text != self.sent or time.monotonic() > self.sent_at + RESEND_SECONDS:
             patch_own_pod({"annotations": {REPORT: text}})
             self.sent, self.sent_at = text, time.monotonic()
 
 
-def main() -> None:
-    agent = Agent(int(sys.argv[1]))
+def run(agent: Agent) -> None:
     # A step of the agent can take minutes, and a failover must not wait for it.
     tasks = (Membership().run, agent.recovery.run, agent.monitor.run, agent.monitor.serve)
     threads = [threading.Thread(target=task, daemon=True) for task in tasks]
     for thread in threads:
         thread.start()
-    # member.sh starts the agent again, so a thread that has crashed never leaves a stale report.
+    # The agent is started again, so a thread that has crashed never leaves a stale report.
     while all(thread.is_alive() for thread in threads):
         for task in (agent.step, agent.send):
             try:
                 task()
             except (OSError, ValueError, subprocess.TimeoutExpired) as error:
                 say(f"{task.__name__} failed: {error}")
-                time.sleep(2)
-        time.sleep(0.5)
+                time.sleep(0 if agent.is_eager() else 2)
+        time.sleep(0.1 if agent.is_eager() else 0.5)
+
+
+def main() -> None:
+    # As an exception, the signal also ends the psql that a step is waiting for.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    agent = Agent(int(sys.argv[1]))
+    try:
+        run(agent)
+    except SystemExit:
+        agent.monitor.save()
+        if agent.recovery.archiver:
+            agent.recovery.archiver.stop()
+        # Python's own exit can abort while another thread prints.
+        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -31,17 +31,6 @@ def is_hanging(seconds: float) -> bool:
     return False
 
 
-def login_error() -> "str | None":
-    """Why the app can't log in. It leaves out the user's name, which may come from a Secret."""
-    user = admin("app-user")
-    login = {"PGUSER": user, "PGDATABASE": admin("app-database"), "PGPASSWORD": admin("app-password")}
-    result = psql("", "-h", "127.0.0.1", **login)
-    if result.returncode == 0:
-        return None
-    line = result.stderr.partition("\n")[0]
-    return re.sub(r"^.*? failed: (FATAL:  )?", "", line).replace(f' "{user}"', "")[:200]
-
-
 def is_too_stale() -> bool:
     """Whether this standby needs WAL that the primary no longer has."""
     position = psql(

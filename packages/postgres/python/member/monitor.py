@@ -104,6 +104,11 @@ class Monitor:
         socketserver.ThreadingTCPServer.allow_reuse_address = socketserver.ThreadingTCPServer.daemon_threads = True
         socketserver.ThreadingTCPServer(("127.0.0.1", PORT), Handler).serve_forever()
 
+    def save(self) -> None:
+        with contextlib.suppress(OSError):
+            STORE.with_suffix(".new").write_text(json.dumps(self.samples))
+            STORE.with_suffix(".new").replace(STORE)
+
     def run(self) -> None:
         saved = time.monotonic()
         while True:
@@ -112,6 +117,5 @@ class Monitor:
                 self.samples = thinned([*self.samples, self.sample()], time.time())
                 if time.monotonic() - saved > BUCKET_SECONDS:
                     saved = time.monotonic()
-                    STORE.with_suffix(".new").write_text(json.dumps(self.samples))
-                    STORE.with_suffix(".new").replace(STORE)
+                    self.save()
             time.sleep(SAMPLE_SECONDS)

@@ -1,12 +1,19 @@
-"""The agent's clients for Patroni's API, Postgres and the Kubernetes API."""
+"""Clients for Patroni's API, Postgres and the Kubernetes API."""
+
+from __future__ import annotations
 
 import http.client
 import json
 import os
+import re
 import socket
 import ssl
 import subprocess
 from pathlib import Path
+from typing import TYPE_CHECKING, Sequence, TypedDict, cast
+
+if TYPE_CHECKING:
+    from messages import Setup
 
 # Not from PATRONI_NAME, which Patroni hides from its hooks.
 NAME = socket.gethostname()
@@ -14,6 +21,26 @@ ADMIN = Path("/etc/berth/admin")
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 # A database's owner can set these for everyone who connects to it.
 OWN_SETTINGS = "-c search_path=pg_catalog -c role=none -c default_transaction_read_only=off -c client_encoding=UTF8"
+
+
+class ClusterMember(TypedDict, total=False):
+    name: str
+    role: str
+    state: str
+
+
+class Metadata(TypedDict):
+    resourceVersion: str
+    labels: dict[str, str]
+    annotations: dict[str, str]
+
+
+class KubernetesObject(TypedDict):
+    """What Berth reads of an object, or of a list of them."""
+
+    metadata: Metadata
+    status: dict[str, object]
+    items: list[KubernetesObject]
 
 
 def say(message: str) -> None:
@@ -25,13 +52,13 @@ def admin(key: str) -> str:
     return (ADMIN / key).read_bytes().decode()
 
 
-def read_setup() -> dict:
-    """The extensions, roles and pooler of the spec, as features/setup.ts writes them."""
+def read_setup() -> Setup:
+    """The extensions, roles and pooler of the spec, as access/setup.ts writes them."""
     path = ADMIN / "setup.json"
-    return json.loads(path.read_bytes()) if path.exists() else {}
+    return cast("Setup", json.loads(path.read_bytes())) if path.exists() else {}
 
 
-def patroni(method: str, path: str, body: object = None, timeout: float = 10) -> "tuple[int, bytes]":
+def patroni(method: str, path: str, body: object = None, timeout: float = 10) -> tuple[int, bytes]:
     """The status is 0 when there is no answer."""
     connection = http.client.HTTPConnection("127.0.0.1", 8008, timeout=timeout)
     try:
@@ -45,19 +72,39 @@ def patroni(method: str, path: str, body: object = None, timeout: float = 10) ->
         connection.close()
 
 
-def psql(query: str, *options: str, **env: str) -> "subprocess.CompletedProcess[str]":
+def psql_within(
+    seconds: float, query: str, options: Sequence[str], env: dict[str, str]
+) -> subprocess.CompletedProcess[str]:
     command = ["psql", "-XAtq", "-v", "ON_ERROR_STOP=1", *options]
     env = {**os.environ, "PGCONNECT_TIMEOUT": "5", **env}
-    return subprocess.run(command, input=query, env=env, capture_output=True, encoding="utf-8", timeout=30, check=False)
+    return subprocess.run(
+        command, input=query, env=env, capture_output=True, encoding="utf-8", timeout=seconds, check=False
+    )
 
 
-def cluster_members() -> "dict[str, dict]":
+def psql(query: str, *options: str, **env: str) -> subprocess.CompletedProcess[str]:
+    return psql_within(30, query, options, env)
+
+
+def login_error() -> str | None:
+    """Why the app can't log in. It leaves out the user's name, which may come from a Secret."""
+    user = admin("app-user")
+    login = {"PGUSER": user, "PGDATABASE": admin("app-database"), "PGPASSWORD": admin("app-password")}
+    result = psql("", "-h", "127.0.0.1", **login)
+    if result.returncode == 0:
+        return None
+    line = result.stderr.partition("\n")[0]
+    return re.sub(r"^.*? failed: (FATAL:  )?", "", line).replace(f' "{user}"', "")[:200]
+
+
+def cluster_members() -> dict[str, ClusterMember]:
     """By name, as Patroni sees them. Empty while it doesn't answer."""
     status, body = patroni("GET", "/cluster")
-    return {member["name"]: member for member in json.loads(body)["members"]} if status == 200 else {}
+    members = cast("list[ClusterMember]", json.loads(body)["members"]) if status == 200 else []
+    return {member["name"]: member for member in members}
 
 
-def kubernetes(method: str, path: str, patch: object = None) -> dict:
+def kubernetes(method: str, path: str, patch: object = None) -> KubernetesObject:
     """`path` is within the member's namespace, such as pods/NAME."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_verify_locations(SERVICE_ACCOUNT / "ca.crt")
@@ -71,13 +118,13 @@ def kubernetes(method: str, path: str, patch: object = None) -> dict:
         response = connection.getresponse()
         if response.status != 200:
             raise OSError(f"the API server answered {response.status}")
-        return json.load(response)
+        return cast(KubernetesObject, json.load(response))
     except http.client.HTTPException as error:
         raise OSError(f"the API server's answer broke off: {error!r}") from error
     finally:
         connection.close()
 
 
-def patch_own_pod(metadata: dict) -> None:
+def patch_own_pod(metadata: dict[str, object]) -> None:
     # The UID keeps the patch off a later pod of the same name.
     kubernetes("PATCH", f"pods/{NAME}", {"metadata": {"uid": os.environ["POD_UID"], **metadata}})

@@ -1,10 +1,21 @@
-"""On the primary: installs the spec's extensions, and makes its roles. It drops nothing."""
+"""On a primary or a candidate: installs the spec's extensions, and makes its roles. It drops nothing."""
 
+from __future__ import annotations
+
+import contextlib
 import json
 import re
+import subprocess
 from pathlib import Path
+from typing import TYPE_CHECKING, Iterator, cast
 
-from clients import OWN_SETTINGS, admin, psql
+from clients import OWN_SETTINGS, admin, psql_within
+
+if TYPE_CHECKING:
+    from messages import Role, Setup
+
+# A role takes two statements a table. A wait for a lock ends much sooner.
+LONGEST_SECONDS = 1800
 
 # Only a superuser can create these, and they give other roles nothing of the server.
 HARMLESS = {
@@ -38,10 +49,13 @@ class Refusal(Exception):
     pass
 
 
-def run(script: str, variables: dict, *options: str, **env: str) -> str:
+def run(script: str, variables: dict[str, str], **env: str) -> str:
     assignments = [word for name, value in variables.items() for word in ("-v", f"{name}={value}")]
     env = {"PGDATABASE": admin("app-database"), "PGOPTIONS": SETTINGS, **env}
-    result = psql(script, *assignments, *options, **env)
+    try:
+        result = psql_within(LONGEST_SECONDS, script, assignments, env)
+    except subprocess.TimeoutExpired:
+        raise OSError("Postgres didn't answer") from None
     if result.returncode != 0:
         line = next((line for line in result.stderr.splitlines() if "ERROR:" in line), "")
         # Without an error of SQL, or after a wait for a lock, the next try may work.
@@ -51,7 +65,11 @@ def run(script: str, variables: dict, *options: str, **env: str) -> str:
     return result.stdout
 
 
-def install(name: str, available: dict) -> None:
+def flags(query: str, **variables: str) -> dict[str, tuple[bool, bool]]:
+    return cast("dict[str, tuple[bool, bool]]", json.loads(run(query, variables)))
+
+
+def install(name: str, available: dict[str, tuple[bool, bool]]) -> None:
     if name not in available:
         raise Refusal("the database's image lacks it")
     is_installed, is_trusted = available[name]
@@ -67,7 +85,7 @@ def install(name: str, available: dict) -> None:
         raise Refusal("it takes a superuser, and could give the app's role the server")
 
 
-def make_role(name: str, role: dict, existing: dict) -> None:
+def make_role(name: str, role: Role, existing: dict[str, tuple[bool, bool]]) -> None:
     if name in existing and not existing[name][1]:
         raise Refusal("Postgres has a role of that name that Berth didn't make")
     variables = {**RIGHTS[role["access"]], "createdb": "CREATEDB" if role.get("createDatabase") else "NOCREATEDB"}
@@ -75,23 +93,26 @@ def make_role(name: str, role: dict, existing: dict) -> None:
     run(Path(__file__).with_name("role.sql").read_text(), variables, **env)
 
 
-def provision(setup: dict) -> "list[str]":
-    """Gives a sentence for each thing that was refused."""
+def provision(setup: Setup) -> list[str]:
+    """Gives a sentence for each thing that was refused. After an OSError, the next try may work."""
     extensions, roles, refusals = setup.get("extensions", []), setup.get("roles", {}), []
 
-    def attempt(what: str, work: object, *arguments: object) -> None:
+    @contextlib.contextmanager
+    def attempt(what: str) -> Iterator[None]:
         try:
-            work(*arguments)
+            yield
         except Refusal as refusal:
             refusals.append(f"{what} is refused: {refusal}.")
 
     run(TRACK, {}, PGDATABASE="postgres")
-    available = json.loads(run(EXTENSIONS, {})) if extensions else {}
+    available = flags(EXTENSIONS) if extensions else {}
     for name in extensions:
-        attempt(f"The extension {name}", install, name, available)
-    existing = json.loads(run(ROLES, {"is_needed": bool(roles)}))
+        with attempt(f"The extension {name}"):
+            install(name, available)
+    existing = flags(ROLES, is_needed=str(bool(roles)))
     for name, role in roles.items():
-        attempt(f"The role {name}", make_role, name, role, existing)
+        with attempt(f"The role {name}"):
+            make_role(name, role, existing)
     for name, (can_log_in, is_berths) in existing.items():
         if can_log_in and is_berths and name not in roles and name != admin("app-user"):
             run(DISABLE, {"role": name})
