@@ -1,20 +1,13 @@
-"""What an archive can restore. Pure functions of berth.json, which each folder has beside pgBackRest's own files.
+"""What an archive can restore. Pure functions of its catalogs, by folder. messages/archive.ts has their fields."""
 
-A catalog has `database`, `major`, `restoreFrom`, the last backup `request`, and `spans`.
-A span is a run of WAL without a hole:
-
-  backups  the base backups within it, oldest first: label, at, bytes
-  opened   when its first one ended; it stays when that one expires
-  marked   the time just before the last marker, which is an empty commit; `segment` is the WAL file that holds it
-  until    every commit before this time is archived. There is none between the marker and it.
-  closed   a hole follows
-
-Times are seconds since 1970.
-"""
+from __future__ import annotations
 
 import math
 import time
-from typing import Iterator
+from typing import TYPE_CHECKING, Iterator
+
+if TYPE_CHECKING:
+    from messages import ArchiveReport, ArchiveReportWindows, BaseBackup, Catalog, Found, Span, Which
 
 DAY = 86_400
 SEGMENTS_PER_FOLDER = 256
@@ -34,7 +27,7 @@ def number_of(segment: str) -> int:
     return int(segment[8:16], 16) * SEGMENTS_PER_FOLDER + int(segment[16:], 16)
 
 
-def timeline_ends(history: str) -> "list[tuple[int, int]]":
+def timeline_ends(history: str) -> list[tuple[int, int]]:
     """From a timeline's history file: each earlier timeline, and the number of the segment in which it ended."""
     ends = []
     for timeline, position, *_ in (line.split() for line in history.splitlines() if line[:1].isdigit()):
@@ -43,7 +36,7 @@ def timeline_ends(history: str) -> "list[tuple[int, int]]":
     return ends
 
 
-def files_between(first: str, last: str, history: str) -> "Iterator[str]":
+def files_between(first: str, last: str, history: str) -> Iterator[str]:
     """The files that recovery reads from one segment to another. `history` is that of the last one's timeline."""
     ends, current = timeline_ends(history), timeline_of(last)
     for timeline in [*(timeline for timeline, _ in ends), current]:
@@ -61,76 +54,94 @@ def descends_from(segment: str, last: str, history: str) -> bool:
     return dict(timeline_ends(history)).get(timeline_of(segment), -1) >= number_of(segment)
 
 
-def open_span(catalog: dict) -> "dict | None":
+def open_span(catalog: Catalog) -> Span | None:
     spans = catalog["spans"]
     return spans[-1] if spans and not spans[-1].get("closed") else None
 
 
-def backups_of(catalog: dict) -> "list[dict]":
+def backups_of(catalog: Catalog) -> list[BaseBackup]:
     return [backup for span in catalog["spans"] for backup in span["backups"]]
 
 
-def is_full(backup: dict) -> bool:
-    return backup["label"].endswith("F")
+def is_full(label: str) -> bool:
+    return label.endswith("F")
 
 
-def due_backup(catalog: dict, now: float, retention: float, is_asked: bool) -> "str | None":
+def due_backup(catalog: Catalog, now: float, retention: float, is_asked: bool) -> str | None:
     """A full one weekly and a differential one daily, or more often where the retention is short."""
     backups = backups_of(catalog)
-    if not any(is_full(backup) and now - backup["at"] < min(7 * DAY, retention / 2) for backup in backups):
+    if not any(is_full(backup["label"]) and now - backup["at"] < min(7 * DAY, retention / 2) for backup in backups):
         return "full"
     return "diff" if is_asked or not open_span(catalog) or now - backups[-1]["at"] >= DAY else None
 
 
-def keep_backups(catalog: dict, labels: "set[str]") -> dict:
-    spans = [{**span, "backups": [b for b in span["backups"] if b["label"] in labels]} for span in catalog["spans"]]
+def keep_backups(catalog: Catalog, labels: set[str]) -> Catalog:
+    spans: list[Span] = [
+        {**span, "backups": [backup for backup in span["backups"] if backup["label"] in labels]}
+        for span in catalog["spans"]
+    ]
     return {**catalog, "spans": [span for span in spans if span["backups"]]}
 
 
-def expire(catalog: dict, horizon: float) -> dict:
+def end_of(catalog: Catalog) -> float:
+    return max((span["until"] for span in catalog["spans"]), default=catalog["created"])
+
+
+def expire(catalog: Catalog, horizon: float) -> Catalog:
     """Keeps all that a restore to the horizon, or any later time, needs."""
     backups = backups_of(catalog)
-    start = max((backup["at"] for backup in backups if is_full(backup) and backup["at"] <= horizon), default=0)
+    start = max((backup["at"] for backup in backups if is_full(backup["label"]) and backup["at"] <= horizon), default=0)
     return keep_backups(catalog, {backup["label"] for backup in backups if backup["at"] >= start})
 
 
-def expired_folders(catalogs: "dict[str, dict]", own: str, horizon: float) -> "list[str]":
+def expired_folders(catalogs: dict[str, Catalog], own: str, horizon: float) -> list[str]:
     """Those that another folder had replaced before the horizon. So what was the only copy lasts a whole retention."""
     starts = [span["opened"] for catalog in catalogs.values() for span in catalog["spans"]]
 
-    def is_expired(catalog: dict) -> bool:
-        end = max((span["until"] for span in catalog["spans"]), default=catalog["created"])
-        return any(end < start <= horizon for start in starts)
+    def is_expired(catalog: Catalog) -> bool:
+        if not catalog["spans"]:
+            # Its first base backup may take longer than a short retention.
+            return end_of(catalog) + DAY <= horizon
+        return any(end_of(catalog) < start <= horizon for start in starts)
 
     return [folder for folder, catalog in catalogs.items() if folder != own and is_expired(catalog)]
 
 
-def spans_of(catalogs: "dict[str, dict]") -> "list[tuple[str, dict]]":
+def spans_of(catalogs: dict[str, Catalog]) -> list[tuple[str, Span]]:
     """Each with its folder, oldest first."""
     spans = [(folder, span) for folder, catalog in catalogs.items() for span in catalog["spans"]]
     return sorted(spans, key=lambda each: each[1]["opened"])
 
 
-def summary(catalogs: "dict[str, dict]", live: "dict | None") -> dict:
+def start_of(span: Span) -> float:
+    return max(span["opened"], span["backups"][0]["at"])
+
+
+def summary(catalogs: dict[str, Catalog], live: Span | None) -> ArchiveReport:
     """For the status. The span `live` is still growing, and so has no end."""
     spans = [span for _, span in spans_of(catalogs)]
-    ends = [{} if span is live else {"to": timestamp(span["until"])} for span in spans]
-    windows = [{"from": timestamp(math.ceil(span["backups"][0]["at"])), **end} for span, end in zip(spans, ends)]
-    windows = [window for window in windows if window["from"] <= window.get("to", window["from"])]
-    backups = sorted(timestamp(math.ceil(backup["at"])) for span in spans for backup in span["backups"])
-    since = min((window["from"] for window in windows), default=None)
-    return {"since": since, "windows": windows[-MOST_WINDOWS:], "backups": backups[-MOST_BACKUPS:]}
+    windows: list[ArchiveReportWindows] = []
+    for span in spans:
+        start, end = timestamp(math.ceil(start_of(span))), timestamp(span["until"])
+        if span is live or start <= end:
+            windows.append({"from": start} if span is live else {"from": start, "to": end})
+    backups = sorted({timestamp(math.ceil(backup["at"])) for span in spans for backup in span["backups"]})
+    report: ArchiveReport = {"windows": windows[-MOST_WINDOWS:], "backups": backups[-MOST_BACKUPS:]}
+    if windows:
+        report["since"] = min(window["from"] for window in windows)
+    return report
 
 
-def choose(catalogs: "dict[str, dict]", target: "float | None") -> "dict | None":
+def choose(catalogs: dict[str, Catalog], target: float | None, archive: Which = "own") -> Found | None:
     """How to restore to a time, or to the latest. None if the archive doesn't hold it."""
     for folder, span in reversed(spans_of(catalogs)):
-        if target is not None and not span["backups"][0]["at"] <= target <= span["until"]:
+        if target is not None and not start_of(span) <= target <= span["until"]:
             continue
         # Postgres stops only at a commit after the target, and the marker is the last that there is.
         stop = None if target is None else min(target, span["marked"])
         backup = [backup for backup in span["backups"] if stop is None or backup["at"] <= stop][-1]
         return {
+            "archive": archive,
             "folder": folder,
             "backup": backup["label"],
             "bytes": backup["bytes"],

@@ -4,13 +4,35 @@ An Application's archive is <prefix>/<namespace>/<name>/, with one folder for ea
 a restored database to write to its source's folder, a later restore there would silently give the wrong rows.
 """
 
+from __future__ import annotations
+
 import hashlib
 import json
 import os
 import re
 import subprocess
+import time
 from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypedDict, cast
 from urllib.parse import urlsplit
+
+if TYPE_CHECKING:
+    from messages import Base, Catalog, Location, Orders
+
+    class Status(TypedDict):
+        code: int
+        message: str
+
+    class StoredBackup(TypedDict):
+        label: str
+        info: dict[str, int]
+        archive: dict[str, str]
+
+    class Stanza(TypedDict):
+        status: Status
+        repo: list[dict[str, Status]]
+        backup: list[StoredBackup]
+
 
 ADMIN = Path(os.environ.get("ADMIN_PATH", "/etc/berth/admin"))
 STANZA = "db"
@@ -46,10 +68,10 @@ class ArchiveError(Exception):
         self.reason = reason
 
 
-def read_orders() -> dict:
-    """What the operator asks for, as recovery/orders.ts writes it."""
+def read_orders() -> Orders:
+    """What the operator asks for, as archive/orders.ts writes it."""
     path = ADMIN / "recovery.json"
-    return json.loads(path.read_bytes()) if path.exists() else {}
+    return cast("Orders", json.loads(path.read_bytes())) if path.exists() else {}
 
 
 def system_identifier(data: Path) -> str:
@@ -57,14 +79,14 @@ def system_identifier(data: Path) -> str:
         return str(int.from_bytes(control.read(8), "little"))
 
 
-def own_folder(location: dict) -> str:
+def own_folder(location: Location) -> str:
     """For a member's data."""
     name = f"{os.environ.get('GENERATION', 'first')}-{system_identifier(Path(os.environ['PGDATA']))}"
     return Repository(location).folder_for(name)
 
 
 class Repository:
-    def __init__(self, location: dict, folder: str = "") -> None:
+    def __init__(self, location: Location, folder: str = "") -> None:
         self.location, self.folder = location, folder
 
     def folder_for(self, name: str) -> str:
@@ -77,9 +99,9 @@ class Repository:
     def can_decrypt(self, folder: str) -> bool:
         return self.folder_for(folder.partition(".")[0]) == folder
 
-    def environment(self, is_encrypted: bool = True) -> "dict[str, str]":
+    def environment(self, is_encrypted: bool = True) -> dict[str, str]:
         location, endpoint = self.location, urlsplit(self.location["endpoint"])
-        passphrase = is_encrypted and location.get("passphrase")
+        passphrase = location.get("passphrase") if is_encrypted else None
         identity = "web-id" if "AWS_WEB_IDENTITY_TOKEN_FILE" in os.environ else "auto"
         options = {
             "LOG_LEVEL_FILE": "off",
@@ -92,7 +114,7 @@ class Repository:
             "REPO1_S3_ENDPOINT": endpoint.hostname,
             "REPO1_STORAGE_PORT": str(endpoint.port or 443),
             "REPO1_S3_URI_STYLE": location["uriStyle"],
-            "REPO1_STORAGE_CA_FILE": location.get("caFile") and str(ADMIN / location["caFile"]),
+            "REPO1_STORAGE_CA_FILE": str(ADMIN / location["caFile"]) if "caFile" in location else None,
             "REPO1_S3_KEY_TYPE": "shared" if "keyId" in location else identity,
             "REPO1_S3_KEY": location.get("keyId"),
             "REPO1_S3_KEY_SECRET": location.get("secretKey"),
@@ -106,9 +128,12 @@ class Repository:
         }
         return {**os.environ, **{f"PGBACKREST_{name}": value for name, value in options.items() if value}}
 
-    def start(self, *arguments: str, is_encrypted: bool = True, **streams: object) -> "subprocess.Popen[bytes]":
+    def start(
+        self, *arguments: str, is_encrypted: bool = True, stderr: int | IO[bytes] = subprocess.PIPE
+    ) -> subprocess.Popen[bytes]:
+        command, env = ["pgbackrest", *arguments], self.environment(is_encrypted)
         try:
-            return subprocess.Popen(["pgbackrest", *arguments], env=self.environment(is_encrypted), **streams)
+            return subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         except FileNotFoundError:
             message = "The database's image has no pgBackRest. Remove database.spec.image, or name one that has it."
             raise ArchiveError("ArchiveFailed", message) from None
@@ -120,12 +145,13 @@ class Repository:
                 return ArchiveError(reason, message.format(**self.location))
         line = re.sub(r"^.*?ERROR: (\[\d+\]: )?", "", text.strip().partition("\n")[0])
         for secret in filter(None, map(self.location.get, ("keyId", "secretKey", "sessionToken", "passphrase"))):
-            line = line.replace(secret, "***")
+            line = line.replace(str(secret), "***")
         return ArchiveError("ArchiveFailed", f"pgBackRest failed: {line[:300] or 'it was killed'}.")
 
-    def run(self, *arguments: str, stdin: bytes = b"", is_encrypted: bool = True, accepted: tuple = (0,)) -> bytes:
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        process = self.start(*arguments, is_encrypted=is_encrypted, **pipes)
+    def run(
+        self, *arguments: str, stdin: bytes = b"", is_encrypted: bool = True, accepted: tuple[int, ...] = (0,)
+    ) -> bytes:
+        process = self.start(*arguments, is_encrypted=is_encrypted)
         try:
             output, errors = process.communicate(stdin, LONGEST_BRIEF_SECONDS if BRIEFLY in arguments else None)
         except subprocess.TimeoutExpired:
@@ -139,28 +165,46 @@ class Repository:
     def on_stanza(self, command: str, *arguments: str) -> bytes:
         return self.run(command, f"--stanza={STANZA}", *arguments)
 
-    def on_file(self, command: str, *arguments: str, **more: object) -> bytes:
-        return self.run(command, BRIEFLY, *arguments, is_encrypted=False, **more)
+    def on_file(self, command: str, *arguments: str, stdin: bytes = b"", accepted: tuple[int, ...] = (0,)) -> bytes:
+        return self.run(command, BRIEFLY, *arguments, is_encrypted=False, stdin=stdin, accepted=accepted)
 
-    def files(self, *path: str) -> "list[str]":
+    def files(self, *path: str) -> list[str]:
         return self.on_file("repo-ls", *path).decode().split()
 
-    def backups(self) -> "list[dict]":
+    def backups(self) -> list[StoredBackup]:
         """Oldest first."""
-        (stanza,) = json.loads(self.on_stanza("info", "--output=json", BRIEFLY))
+        (stanza,) = cast("list[Stanza]", json.loads(self.on_stanza("info", "--output=json", BRIEFLY)))
         # `info` succeeds also when it can't read the archive. 2 means that there is no backup.
         if stanza["status"]["code"] not in (0, 2):
             raise self.explain(stanza["repo"][0]["status"]["message"].encode())
         return stanza["backup"]
 
-    def read_catalog(self) -> "dict | None":
-        text = self.on_file("repo-get", "--ignore-missing", CATALOG, accepted=(0, 1))
-        return json.loads(text) if text else None
+    def start_backup(self, kind: str, errors: IO[bytes]) -> subprocess.Popen[bytes]:
+        options = ["--start-fast", "--repo1-bundle", "--no-resume", "--no-expire-auto", "--archive-timeout=600"]
+        return self.start("backup", f"--stanza={STANZA}", f"--type={kind}", "--io-timeout=30", *options, stderr=errors)
 
-    def write_catalog(self, catalog: dict) -> None:
+    def ended_backup(self) -> Base:
+        """The one that has just ended."""
+        ended, newest = time.time(), self.backups()[-1]
+        return {
+            "backup": {"label": newest["label"], "at": ended, "bytes": newest["info"]["size"]},
+            "segment": newest["archive"]["stop"],
+        }
+
+    def remove(self) -> None:
+        """The catalog goes last, so that what an interruption leaves is found and removed later."""
+        for part in ("backup", "archive", ""):
+            path = f"{self.folder}/{part}".rstrip("/")
+            Repository(self.location).run("repo-rm", "--recurse", path, is_encrypted=False)
+
+    def read_catalog(self) -> Catalog | None:
+        text = self.on_file("repo-get", "--ignore-missing", CATALOG, accepted=(0, 1))
+        return cast("Catalog", json.loads(text)) if text else None
+
+    def write_catalog(self, catalog: Catalog) -> None:
         self.on_file("repo-put", CATALOG, stdin=json.dumps(catalog).encode())
 
-    def catalogs(self) -> "dict[str, dict]":
+    def catalogs(self) -> dict[str, Catalog]:
         """Of every folder of this Application."""
         folders = Repository(self.location).files()
         found = {folder: Repository(self.location, folder).read_catalog() for folder in folders}

@@ -3,6 +3,8 @@
 WAL is switched here, and not by archive_timeout, so that an idle database and an outage add no empty segments.
 """
 
+from __future__ import annotations
+
 import contextlib
 import json
 import os
@@ -11,14 +13,18 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 import catalog
-from checks import PGDATA
-from clients import admin, psql, say
+from clients import psql, say
 from pgbackrest_push import DROPPED, LAST_ERROR
 from repository import BRIEF_SECONDS, BRIEFLY, STANZA, ArchiveError, Repository
+from seed import new_catalog
 
+if TYPE_CHECKING:
+    from messages import ArchiveReport, Base, Catalog, Orders, Span
+
+PGDATA = Path(os.environ["PGDATA"])
 WAL = PGDATA / "pg_wal"
 # Losing the cluster loses this much, plus one upload.
 MARK_SECONDS = 30
@@ -41,6 +47,12 @@ class Marker(NamedTuple):
     segment: str
 
 
+class RunningBackup(NamedTuple):
+    process: subprocess.Popen[bytes]
+    errors: IO[bytes]
+    postmaster: bytes
+
+
 def query(script: str) -> str:
     result = psql(script)
     if result.returncode != 0:
@@ -59,85 +71,99 @@ def is_waiting(name: str) -> bool:
     return (WAL / "archive_status" / f"{name}.ready").exists()
 
 
+def is_last_commit(marker: Marker) -> bool:
+    return marker.is_alone and query(f"SELECT age('{marker.xid}'::xid)") == "1"
+
+
 class Archiver:
     """For one folder, while this member stays the primary."""
 
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
+    def __init__(self, repository: Repository, orders: Orders) -> None:
+        self.repository, self.orders = repository, orders
+        self.started = time.time()
+        self.catalog = new_catalog(orders)
         # Unset after a failure, so that the bucket is read again.
-        self.catalog: dict | None = None
-        self.others: dict = {}
+        self.is_loaded = False
+        self.others: dict[str, Catalog] = {}
         self.pending: Marker | None = None
         self.confirmed: Marker | None = None
-        self.backup: subprocess.Popen | None = None
-        self.backup_errors = None
-        self.backup_postmaster = b""
+        self.backup: RunningBackup | None = None
         self.backup_failure: str | None = None
         self.backup_request: str | None = None
         # A backup counts once the WAL from its end to a later marker is known to be in the bucket.
-        self.unconfirmed: dict | None = None
+        self.unconfirmed: Base | None = None
         self.until: float | None = None
         self.next_mark = self.next_probe = self.next_tidy = self.next_backup = 0.0
-        self.report: dict = {}
+        self.report: ArchiveReport = {}
 
-    def step(self, orders: dict, mark_after: float) -> None:
+    def step(self, orders: Orders, mark_after: float) -> None:
         """`mark_after` asks that `until` pass this time soon."""
+        self.orders = orders
         self.poll_backup()
-        if self.catalog is None:
+        if not self.is_loaded:
             self.load()
-        if self.pending is None and (time.time() >= self.next_mark or self.unconfirmed or self.is_before(mark_after)):
-            self.mark(orders)
+        if not self.pending and (time.time() >= self.next_mark or self.awaits_marker() or self.is_before(mark_after)):
+            self.mark()
         if self.pending:
-            self.confirm(orders)
-        if self.pending is None and time.time() >= self.next_tidy and not (self.backup or self.unconfirmed):
-            self.tidy(orders)
-        if self.pending is None:
-            self.start_backup(orders)
+            self.confirm(self.pending)
+        if self.pending or self.backup or self.awaits_marker():
+            return
+        if time.time() >= self.next_tidy:
+            self.tidy()
+        self.start_backup()
+
+    def awaits_marker(self) -> bool:
+        return self.unconfirmed is not None or "base" in self.catalog
 
     def is_before(self, moment: float) -> bool:
         return catalog.open_span(self.catalog) is not None and (self.until or 0) < moment
 
     def load(self) -> None:
-        found = self.repository.catalogs()
-        own = found.pop(self.repository.folder, None)
+        self.others = self.repository.catalogs()
+        own = self.others.pop(self.repository.folder, None) or new_catalog(self.orders)
         self.repository.on_stanza("stanza-create", BRIEFLY)
-        own = own or {"version": 1, "created": time.time(), "spans": []}
-        self.catalog = catalog.keep_backups(own, {backup["label"] for backup in self.repository.backups()})
-        self.others, self.next_mark = found, 0
-        self.until = max((span["until"] for span in own["spans"]), default=None)
+        labels = {backup["label"] for backup in self.repository.backups()}
+        self.catalog = catalog.keep_backups(own, labels)
+        span = catalog.open_span(self.catalog)
+        if span or ("base" in own and own["base"]["backup"]["label"] not in labels):
+            self.catalog.pop("base", None)
+        if span and any(other["opened"] > span["opened"] for _, other in catalog.spans_of(self.others)):
+            # Other data has been live since, and the time between belongs to that.
+            span["closed"] = True
+            self.catalog["base"] = {"backup": span["backups"][-1], "segment": span["segment"]}
+        self.is_loaded, self.next_mark = True, 0
         self.summarize()
         LAST_ERROR.unlink(missing_ok=True)
         # After failures, Postgres's archiver sleeps for a minute.
         for pid in query("SELECT pid FROM pg_stat_activity WHERE backend_type = 'archiver'").split():
             os.kill(int(pid), signal.SIGUSR1)
 
-    def save(self, orders: dict) -> None:
-        major = os.environ["POSTGRES_MAJOR"]
-        self.catalog.update(database=admin("app-database"), major=major, restoreFrom=orders.get("restoreFrom"))
+    def save(self) -> None:
+        self.catalog["restoreFrom"] = self.orders.get("restoreFrom")
         self.repository.write_catalog(self.catalog)
-        self.until = max((span["until"] for span in self.catalog["spans"]), default=None)
         self.summarize()
 
     def summarize(self) -> None:
+        spans, live = self.catalog["spans"], catalog.open_span(self.catalog)
         usable = {folder: each for folder, each in self.others.items() if self.repository.can_decrypt(folder)}
-        self.report = catalog.summary({**usable, self.repository.folder: self.catalog}, catalog.open_span(self.catalog))
-        self.report["gap"] = (bool(self.catalog["spans"]) and not catalog.open_span(self.catalog)) or None
+        report = catalog.summary({**usable, self.repository.folder: self.catalog}, live)
+        if spans and not live and "base" not in self.catalog:
+            report["gap"] = True
+        self.report, self.until = report, spans[-1]["until"] if spans else None
 
-    def mark(self, orders: dict) -> None:
+    def mark(self) -> None:
         now, span, last = time.time(), catalog.open_span(self.catalog), self.confirmed
         self.next_mark = now + MARK_SECONDS
-        if not span and not self.unconfirmed:
-            self.save(orders)
-        elif not self.unconfirmed and last and last.is_alone and query(f"SELECT age('{last.xid}'::xid)") == "1":
-            span["until"] = now
-            self.save(orders)
-        else:
+        if self.awaits_marker() or (span and not (last and is_last_commit(last))):
             xid, alone, moment, segment = query(MARK).replace("\n", "|").split("|")
             self.pending = Marker(xid, alone == "t", float(moment), segment)
             self.next_probe = now + BRIEF_SECONDS
+            return
+        if span:
+            span["until"] = now
+        self.save()
 
-    def confirm(self, orders: dict) -> None:
-        marker, backup = self.pending, self.unconfirmed
+    def confirm(self, marker: Marker) -> None:
         if is_waiting(marker.segment):
             with contextlib.suppress(FileNotFoundError):
                 raise ArchiveError(*json.loads(LAST_ERROR.read_text()))
@@ -150,23 +176,37 @@ class Archiver:
         if span and not self.is_archived(span["segment"], marker.segment):
             say("the archive has a hole, which a new base backup will close")
             span["closed"], span = True, None
-        is_ready = backup is not None and backup["at"] < marker.time
-        if is_ready and (span or self.is_archived(backup["segment"], marker.segment)):
-            if not span:
-                span = {"opened": backup["at"], "backups": []}
-                self.catalog["spans"].append(span)
-            span["backups"].append({key: backup[key] for key in ("label", "at", "bytes")})
-            self.catalog["request"] = self.backup_request
+        if base := self.catalog.pop("base", None):
+            span = self.open(base, self.started, marker)
+        fresh = self.unconfirmed if self.unconfirmed and self.unconfirmed["backup"]["at"] < marker.time else None
+        if fresh and span:
+            span["backups"].append(fresh["backup"])
+        elif fresh:
+            span = self.open(fresh, fresh["backup"]["at"], marker)
         if span:
-            span.update(marked=marker.time, until=marker.time, segment=marker.segment)
-        self.save(orders)
+            span["marked"] = span["until"] = marker.time
+            span["segment"] = marker.segment
+            if fresh:
+                self.catalog["request"] = self.backup_request
+        self.save()
         self.pending, self.confirmed = None, marker
         # After an outage, the marker is old.
         self.next_mark = marker.time + MARK_SECONDS
-        if is_ready:
+        if fresh:
             self.unconfirmed, self.next_tidy = None, 0
         if not any(map(is_waiting, (path.name for path in WAL.iterdir()))):
             DROPPED.unlink(missing_ok=True)
+
+    def open(self, base: Base, since: float, marker: Marker) -> Span | None:
+        """None if the WAL between the backup and the marker has a hole."""
+        if not self.is_archived(base["segment"], marker.segment):
+            return None
+        # Spans are ordered by this time, and the node that wrote the last one had another clock.
+        spans = catalog.spans_of({**self.others, self.repository.folder: self.catalog})
+        opened = max([since, *(span["until"] + 0.001 for _, span in spans)])
+        span: Span = {"opened": opened, "backups": [base["backup"]], "marked": 0, "until": 0, "segment": ""}
+        self.catalog["spans"].append(span)
+        return span
 
     def is_archived(self, first: str, last: str) -> bool:
         """It pushes what a former primary had yet to push, as far as this member still has it."""
@@ -174,7 +214,7 @@ class Archiver:
         history = history_file.read_text() if history_file.exists() else ""
         if not catalog.descends_from(first, last, history):
             return False
-        listings: dict = {}
+        listings: dict[str, set[str]] = {}
         for name in catalog.files_between(first, last, history):
             folder = f"archive/{STANZA}/{os.environ['POSTGRES_MAJOR']}-1" + ("" if "." in name else f"/{name[:16]}")
             if folder not in listings:
@@ -194,63 +234,58 @@ class Archiver:
             self.repository.on_stanza("archive-push", "--io-timeout=10", str(copy))
         return True
 
-    def start_backup(self, orders: dict) -> None:
-        if self.backup or self.unconfirmed or time.time() < self.next_backup:
-            return
-        is_asked = orders.get("backup") not in (None, self.catalog.get("request"))
-        kind = catalog.due_backup(self.catalog, time.time(), orders["archive"]["retention"], is_asked)
-        if not kind:
+    def start_backup(self) -> None:
+        request = self.orders.get("backup")
+        is_asked = request not in (None, self.catalog.get("request"))
+        kind = catalog.due_backup(self.catalog, time.time(), self.orders["archive"]["retention"], is_asked)
+        if not kind or time.time() < self.next_backup:
             return
         say(f"taking a base backup ({kind})")
         DROPPED.unlink(missing_ok=True)
-        self.backup_request, self.backup_errors = orders.get("backup"), tempfile.TemporaryFile()  # noqa: SIM115
-        self.backup_postmaster = postmaster()
-        options = ["--start-fast", "--repo1-bundle", "--no-resume", "--no-expire-auto", "--archive-timeout=600"]
-        self.backup = self.repository.start(
-            "backup", f"--stanza={STANZA}", f"--type={kind}", "--io-timeout=30", *options, stderr=self.backup_errors
-        )
+        self.backup_request, errors, before = request, tempfile.TemporaryFile(), postmaster()  # noqa: SIM115
+        self.backup = RunningBackup(self.repository.start_backup(kind, errors), errors, before)
 
     def poll_backup(self) -> None:
         if not self.backup:
             return
+        process, errors, before = self.backup
         # It would wait for WAL that never comes.
-        is_hopeless = DROPPED.exists() and self.backup.poll() is None
+        is_hopeless = DROPPED.exists() and process.poll() is None
         if is_hopeless:
             self.stop()
-        elif self.backup.poll() is None:
+        elif process.poll() is None:
             return
-        if self.backup.returncode == 0:
-            ended, newest = time.time(), self.repository.backups()[-1]
-            facts = {"label": newest["label"], "bytes": newest["info"]["size"], "segment": newest["archive"]["stop"]}
-            self.unconfirmed, self.backup_failure = {**facts, "at": ended}, None
-        elif self.backup_postmaster != postmaster() or b"ready" not in self.backup_postmaster:
+        if process.returncode == 0:
+            self.unconfirmed, self.backup_failure = self.repository.ended_backup(), None
+        elif before != postmaster() or b"ready" not in before:
             say("Postgres has restarted during the base backup, which begins again")
         else:
-            self.backup_errors.seek(0)
-            cause = self.repository.explain(self.backup_errors.read())
+            errors.seek(0)
+            cause = self.repository.explain(errors.read())
             self.backup_failure = "WAL is written faster than the bucket takes it." if is_hopeless else str(cause)
             self.next_backup = time.time() + BACKUP_RETRY_SECONDS
         self.backup = None
 
-    def tidy(self, orders: dict) -> None:
+    def tidy(self) -> None:
         """The catalog changes first, so that it never names what is gone."""
-        horizon, own = time.time() - orders["archive"]["retention"], self.repository.folder
+        horizon, own = time.time() - self.orders["archive"]["retention"], self.repository.folder
         found = {**self.repository.catalogs(), own: self.catalog}
-        stored = self.repository.backups()
-        self.catalog = catalog.expire(catalog.keep_backups(self.catalog, {b["label"] for b in stored}), horizon)
+        stored = [backup["label"] for backup in self.repository.backups()]
+        self.catalog = catalog.expire(catalog.keep_backups(self.catalog, set(stored)), horizon)
         expired = catalog.expired_folders(found, own, horizon)
         self.others = {folder: each for folder, each in found.items() if folder not in [own, *expired]}
-        self.save(orders)
+        self.save()
         for folder in expired:
-            Repository(self.repository.location, folder).write_catalog({**found[folder], "spans": []})
-            Repository(self.repository.location).run("repo-rm", "--recurse", folder, is_encrypted=False)
+            repository = Repository(self.repository.location, folder)
+            repository.write_catalog({**found[folder], "spans": []})
+            repository.remove()
         oldest = min((backup["label"][:16] for backup in catalog.backups_of(self.catalog)), default="")
-        fulls = [backup["label"] for backup in stored if catalog.is_full(backup)]
+        fulls = [label for label in stored if catalog.is_full(label)]
         if fulls and fulls[0] < oldest:
             self.repository.on_stanza("expire", f"--repo1-retention-full={sum(label >= oldest for label in fulls)}")
         self.next_tidy = time.time() + TIDY_SECONDS
 
     def stop(self) -> None:
         if self.backup:
-            self.backup.terminate()
-            self.backup.wait()
+            self.backup.process.terminate()
+            self.backup.process.wait()

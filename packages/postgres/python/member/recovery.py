@@ -1,16 +1,21 @@
-"""Carries out the operator's orders about the archive and restores. See recovery/orders.ts and report.ts."""
+"""Carries out the operator's orders about the archive and restores. See archive/orders.ts and archive.ts."""
+
+from __future__ import annotations
 
 import os
 import shutil
 import subprocess
 import time
+from typing import TYPE_CHECKING
 
-from archiver import MARK_SECONDS, Archiver, query
+from archiver import MARK_SECONDS, PGDATA, Archiver, query
 from catalog import timestamp
-from checks import PGDATA
 from clients import patroni, say
 from pgbackrest_push import DROPPED
 from repository import ArchiveError, Repository, own_folder, read_orders
+
+if TYPE_CHECKING:
+    from messages import ArchiveReport, Orders, RecoveryReport
 
 GENERATION = os.environ.get("GENERATION", "first")
 RETRY_SECONDS = 3
@@ -24,72 +29,74 @@ class Recovery:
         self.failures = 0
         self.failure: ArchiveError | None = None
         # The token of the last order to flush, the time by which its WAL was written, and the free space then.
-        self.flush: tuple = (None, 0.0, 0)
-        self.report: dict = {"generation": GENERATION}
+        self.flush = ("", 0.0, 0)
+        self.report: RecoveryReport = {"generation": GENERATION}
 
     def step(self) -> None:
         orders = read_orders()
-        is_primary = bool(orders) and patroni("GET", "/primary")[0] == 200
-        self.choose_archiver(orders.get("archive") if is_primary else None)
-        flush = orders.get("flush") if is_primary else None
+        report: RecoveryReport = {"revision": orders.get("revision", ""), "generation": GENERATION}
+        if orders and patroni("GET", "/primary")[0] != 200:
+            orders = {}
+        self.choose_archiver(orders)
+        flush = orders.get("flush")
         if flush and flush["token"] != self.flush[0]:
             # Postgres then stops quickly, however much was written before.
             query("CHECKPOINT")
             self.flush = (flush["token"], time.time(), shutil.disk_usage(PGDATA.parent).free)
         token, moment, free = self.flush
         if self.archiver:
-            self.archive(orders, moment)
-        is_flushed = flush and (not self.archiver or (self.archiver.until or 0) >= moment)
-        self.report = {
-            "revision": orders.get("revision", ""),
-            "generation": GENERATION,
-            **({"flushed": {"token": token, "at": timestamp(moment), "freeBytes": free}} if is_flushed else {}),
-            **({"archive": self.describe(self.archiver)} if self.archiver else {}),
-        }
+            self.archive(self.archiver, orders, moment)
+            report["archive"] = self.describe(self.archiver)
+        if flush and (not self.archiver or (self.archiver.until or 0) >= moment):
+            report["flushed"] = {"token": token, "at": timestamp(moment), "freeBytes": free}
+        self.report = report
 
-    def choose_archiver(self, archive: "dict | None") -> None:
-        repository = archive and Repository(archive, own_folder(archive))
+    def choose_archiver(self, orders: Orders) -> None:
+        archive = orders.get("archive")
+        repository = Repository(archive, own_folder(archive)) if archive else None
 
-        def place(each: Repository) -> list:
+        def place(each: Repository) -> list[object]:
             return [each.folder, *map(each.location.get, ("endpoint", "bucket", "path"))]
 
         if self.archiver and repository and place(self.archiver.repository) == place(repository):
             if repository.location != self.archiver.repository.location:
-                self.archiver.repository, self.archiver.catalog = repository, None
+                self.archiver.repository, self.archiver.is_loaded = repository, False
                 self.archiver.next_backup = self.archiver.next_tidy = 0
             return
         if self.archiver:
             self.archiver.stop()
-        self.archiver = Archiver(repository) if repository else None
+        self.archiver = Archiver(repository, orders) if repository else None
         self.failures, self.failure = 0, None
 
-    def archive(self, orders: dict, moment: float) -> None:
+    def archive(self, archiver: Archiver, orders: Orders, moment: float) -> None:
         try:
-            self.archiver.step(orders, moment)
+            archiver.step(orders, moment)
         except ArchiveError as error:
-            self.archiver.catalog, self.archiver.next_backup = None, 0
+            archiver.is_loaded, archiver.next_backup = False, 0
             self.failures += 1
             if self.failures >= FAILURES_BEFORE_REPORT:
                 self.failure = error
             say(f"archiving failed: {error}")
             time.sleep(RETRY_SECONDS if self.failure else 0)
         else:
-            if not self.archiver.pending:
+            if not archiver.pending:
                 self.failures, self.failure = 0, None
 
-    def describe(self, archiver: Archiver) -> dict:
+    def describe(self, archiver: Archiver) -> ArchiveReport:
         is_late = archiver.pending is not None and time.time() - archiver.pending.time > LONGEST_DELAY_SECONDS
         late = ArchiveError("ArchiveBehind", "WAL is written faster than the bucket takes it.") if is_late else None
-        failure = self.failure or late
-        report = {
-            **archiver.report,
-            "backingUp": bool(archiver.backup or archiver.unconfirmed) or None,
-            "backupFailure": archiver.backup_failure,
-            "failure": failure and {"reason": failure.reason, "message": str(failure)},
-            "behindSince": failure and archiver.until and timestamp(archiver.until),
-            "dropped": (failure and DROPPED.exists()) or None,
-        }
-        return {key: value for key, value in report.items() if value is not None}
+        report = archiver.report.copy()
+        if archiver.backup or archiver.unconfirmed:
+            report["backingUp"] = True
+        if archiver.backup_failure:
+            report["backupFailure"] = archiver.backup_failure
+        if failure := self.failure or late:
+            report["failure"] = {"reason": failure.reason, "message": str(failure)}
+            if archiver.until:
+                report["behindSince"] = timestamp(archiver.until)
+            if DROPPED.exists():
+                report["dropped"] = True
+        return report
 
     def run(self) -> None:
         while True:
@@ -98,6 +105,6 @@ class Recovery:
             except (OSError, ValueError, KeyError, subprocess.TimeoutExpired) as error:
                 say(f"archiving failed: {error!r}")
                 if self.archiver:
-                    self.archiver.catalog = None
+                    self.archiver.is_loaded = False
                 time.sleep(RETRY_SECONDS)
             time.sleep(0.2 if self.archiver and self.archiver.pending else 1)

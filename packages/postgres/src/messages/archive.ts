@@ -39,6 +39,40 @@ export const Orders = z
   .partial();
 export type Orders = z.infer<typeof Orders>;
 
+/** A base backup. `at` is when it ended. Like every time in a catalog, that is in seconds since 1970. */
+export const BaseBackup = z.object({ label: z.string(), at: z.number(), bytes: z.number() });
+
+/** A base backup whose WAL is known to be archived up to `segment`. */
+export const Base = z.object({ backup: BaseBackup, segment: z.string() });
+
+/** A time in which a folder's data was live, and its WAL has no hole. */
+export const Span = z.object({
+  opened: z.number(),
+  /** Oldest first. The first may be from before `opened`. */
+  backups: z.array(BaseBackup),
+  /** The time just before the last marker, which is an empty commit, and the WAL file that holds it. */
+  marked: z.number(),
+  segment: z.string(),
+  /** Every commit before this time is archived. There is none between the marker and it. */
+  until: z.number(),
+  /** A hole follows, or the data of another folder. */
+  closed: z.boolean().optional(),
+});
+
+/** `berth.json`, which each folder of an archive has beside pgBackRest's own files. */
+export const Catalog = z.object({
+  version: z.literal(1),
+  created: z.number(),
+  database: z.string(),
+  major: z.string(),
+  restoreFrom: z.string().nullish(),
+  /** The last `backup` order that has been carried out. */
+  request: z.string().nullish(),
+  spans: z.array(Span),
+  /** The next span opens on this, once a primary runs the data. Until then, no restore uses it. */
+  base: Base.optional(),
+});
+
 /** What locate.py looks for. */
 export const Search = z.object({
   /** First, the latest of the Application's own archive. */

@@ -3,32 +3,38 @@
 pgBackRest's own limit is checked only before a push, which can hang for minutes, and knows nothing of free space.
 """
 
+from __future__ import annotations
+
 import json
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from catalog import SEGMENT_BYTES
 from repository import STANZA, Repository, own_folder, read_orders
+
+if TYPE_CHECKING:
+    from messages import Archiving
 
 LAST_ERROR = Path("/tmp/push-error")
 DROPPED = Path("/tmp/wal-dropped")
 
 
-def must_drop(wal: Path, disk_bytes: int) -> bool:
+def must_drop(wal: Path, disk_bytes: float) -> bool:
     waiting = sum(1 for _ in (wal / "archive_status").glob("*.ready"))
     # Some volumes share their node's disk, so the claim's size counts as well as the free space.
     is_tight = shutil.disk_usage(wal).free < max(disk_bytes / 8, 4 * SEGMENT_BYTES)
     return waiting * SEGMENT_BYTES > disk_bytes / 2 or (is_tight and waiting > 2)
 
 
-def push(path: Path, archive: dict) -> int:
+def push(path: Path, archive: Archiving) -> int:
     repository = Repository(archive, own_folder(archive))
     process = None
     while not must_drop(path.parent, archive["diskBytes"]):
         arguments = ["archive-push", f"--stanza={STANZA}", "--io-timeout=10", str(path.absolute())]
-        process = process or repository.start(*arguments, stderr=subprocess.PIPE)
+        process = process or repository.start(*arguments)
         try:
             _, errors = process.communicate(timeout=0.5)
         except subprocess.TimeoutExpired:
