@@ -6413,13 +6413,13 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-preserve-unknown-fields: true
                         backup:
-                          description: Dumps to a volume of their own.
+                          description: "Dumps to a volume of their own. Default: every night."
                           type: object
                           properties:
                             schedule:
-                              description: When to dump, in cron syntax and UTC. Without it, dumps are made only on request.
+                              description: "When to dump, in cron syntax and UTC, or never. Default: every night, between 01:00 and 05:00."
                               type: string
-                              pattern: ^(@(hourly|daily|midnight|weekly|monthly|yearly|annually)|[-*/,?0-9A-Za-z]+( +[-*/,?0-9A-Za-z]+){4})$
+                              pattern: ^(never|@(hourly|daily|midnight|weekly|monthly|yearly|annually)|[-*/,?0-9A-Za-z]+( +[-*/,?0-9A-Za-z]+){4})$
                             keep:
                               description: "How many of the newest good dumps to keep. Default: 7."
                               type: integer

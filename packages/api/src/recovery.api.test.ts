@@ -45,3 +45,11 @@ test("a restore that can't work is refused at once, and a viewer can ask for non
   expect((await refusalOf(admin.application.act({ ...request, value: 'latest' }))).message).toContain('suspended');
   expect((await ns.get('application', 'shop')).metadata.annotations).toBeUndefined();
 });
+
+test('the review of a new database names its nightly dump, unless that is turned off', async ({ ns }) => {
+  const { admin } = await startApi(ns);
+  const effects = async (database) =>
+    (await admin.application.review({ draft: manifest(ns, 'shop', { database }) })).effects.join('\n');
+  expect(await effects(true)).toMatch(/Backups run on the schedule \d+ [1-4] \* \* \* \(UTC\)/);
+  expect(await effects({ spec: { backup: { schedule: 'never' } } })).toContain('No backups are scheduled');
+});

@@ -1,5 +1,8 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { ACTIONS, type Action } from './metadata.ts';
 import type { ApplicationResource, ApplicationSpec } from './schema/application.ts';
+import { NEVER } from './schema/common.ts';
 import { type DatabaseSpec, DEFAULT_DATABASE_IMAGE } from './schema/database.ts';
 import type { ExternalSecretLong } from './schema/external-secret.ts';
 import type { ApplicationStatus } from './schema/status.ts';
@@ -12,6 +15,7 @@ export interface Database
   enable: boolean;
   /** The spec names the image, so Berth never puts its own in its place. */
   hasOwnImage: boolean;
+  /** Its `schedule` is in cron syntax, or absent. */
   backup: WithDefaults<NonNullable<DatabaseSpec['backup']>, 'keep'>;
 }
 
@@ -44,7 +48,19 @@ export interface Application extends Omit<ApplicationSpec, 'service' | 'database
 
 export type ApplicationWithStatus = Application & { status: ApplicationStatus };
 
-export function normalizeDatabase(database: ApplicationSpec['database']): Database {
+/** Between 01:00 and 04:59 UTC, so that a cluster's dumps don't all start at once. */
+function nightly(key: string): string {
+  const [minute = 0, hour = 0] = sha256(utf8ToBytes(key));
+  return `${minute % 60} ${1 + (hour % 4)} * * *`;
+}
+
+function scheduleOf({ backup, existingSecret }: DatabaseSpec, key: string | undefined): string | undefined {
+  if (existingSecret || backup?.schedule === NEVER) return undefined;
+  return backup?.schedule ?? (key ? nightly(key) : '0 3 * * *');
+}
+
+/** `key` is the Application's namespace and name. It picks the time of the default dump. */
+export function normalizeDatabase(database: ApplicationSpec['database'], key?: string): Database {
   const { enable = true, spec = {} } = typeof database === 'object' && database ? database : { enable: !!database };
   return {
     ...spec,
@@ -54,7 +70,7 @@ export function normalizeDatabase(database: ApplicationSpec['database']): Databa
     hasOwnImage: spec.image !== undefined,
     deletionPolicy: spec.deletionPolicy ?? 'Retain',
     parameters: spec.parameters ?? {},
-    backup: { ...spec.backup, keep: spec.backup?.keep ?? 7 },
+    backup: { ...spec.backup, schedule: enable ? scheduleOf(spec, key) : undefined, keep: spec.backup?.keep ?? 7 },
   };
 }
 
@@ -73,10 +89,11 @@ export function normalizeExternalSecret(source: ApplicationSpec['externalsecret'
 
 export function normalize({ metadata, spec, status = {} }: ApplicationResource): ApplicationWithStatus {
   const annotations = metadata.annotations ?? {};
+  const { name, namespace = 'default' } = metadata;
   return {
     ...spec,
-    name: metadata.name,
-    namespace: metadata.namespace ?? 'default',
+    name,
+    namespace,
     uid: metadata.uid ?? '',
     createdAt: metadata.creationTimestamp ?? '',
     generation: metadata.generation ?? 0,
@@ -86,7 +103,7 @@ export function normalize({ metadata, spec, status = {} }: ApplicationResource):
     replicas: spec.replicas ?? 1,
     suspend: spec.suspend ?? false,
     service: { ...spec.service, enable: spec.service?.enable ?? true, type: spec.service?.type ?? 'ClusterIP' },
-    database: normalizeDatabase(spec.database),
+    database: normalizeDatabase(spec.database, `${namespace}/${name}`),
     externalsecret: normalizeExternalSecret(spec.externalsecret),
     status,
   };

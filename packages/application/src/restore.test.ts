@@ -13,7 +13,7 @@ test.for([
   '2026-01-01 21:30:00-0530',
   '2026-01-02 03:00:00.000 UTC',
 ])('%j is read as people type or paste it', (text) => {
-  expect(parseRestoreRequest(`${text}#ticket 7`)).toEqual({ kind: 'time', seconds, skipsUndo: false });
+  expect(parseRestoreRequest(`${text}#ticket 7`)).toEqual({ kind: 'time', seconds });
 });
 
 test.for([
@@ -21,7 +21,7 @@ test.for([
   ['2026-02-30T03:00:00Z', 'no such date'],
   ['2026-01-02T24:00:00Z', 'no such date'],
   ['01/02/2026', 'Give a time such as'],
-  [`latest#${'x'.repeat(200)}`, 'longer than 200'],
+  [`latest#${'x'.repeat(400)}`, 'longer than 400'],
 ])('%s is refused with its cause', ([text, cause]) => {
   expect(parseRestoreRequest(text)).toMatchObject({ kind: 'invalid', message: expect.stringContaining(cause) });
 });

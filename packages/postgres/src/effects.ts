@@ -11,6 +11,13 @@ import { claimName } from './layout.ts';
 import { requestedSize } from './members/claims.ts';
 import { readFacts } from './state/facts.ts';
 
+function backupEffect({ app }: Preview): string {
+  const { schedule, keep } = app.database.backup;
+  return schedule
+    ? `Backups run on the schedule ${schedule} (UTC), to a volume of their own, and the newest ${keep} are kept.`
+    : 'No backups are scheduled; those that were made are kept.';
+}
+
 function changeEffects(before: Preview, after: Preview): Sentences {
   const [was, now] = [before.app.database, after.app.database];
   const changed = <T extends KubeObject>(kind: Kind<T>, read: (object: T) => unknown): boolean => {
@@ -19,7 +26,6 @@ function changeEffects(before: Preview, after: Preview): Sentences {
   };
   const claim = after.find(kinds.claim);
   const roll = now.clustersize > 1 ? 'one by one, standbys first' : 'with a short outage, as there is only one';
-  const { schedule, keep } = now.backup;
   return [
     was.clustersize !== now.clustersize && `The database goes from ${was.clustersize} to ${now.clustersize} members.`,
     changed(kinds.statefulSet, ({ spec }) => spec?.template) && `The database's members restart, ${roll}.`,
@@ -31,10 +37,7 @@ function changeEffects(before: Preview, after: Preview): Sentences {
         differ(before.report.binding?.annotations, after.report.binding?.annotations))) &&
       'A new password is set in Postgres, and then pods will restart.',
     changed(kinds.networkPolicy, ({ spec }) => spec) && 'The NetworkPolicy changes who may connect to Postgres.',
-    changed(kinds.cronJob, ({ spec }) => spec) &&
-      (schedule
-        ? `Backups run on the schedule ${schedule}, and the newest ${keep} are kept.`
-        : 'No backups are scheduled; those that were made are kept.'),
+    differ([was.backup.schedule, was.backup.keep], [now.backup.schedule, now.backup.keep]) && backupEffect(after),
   ];
 }
 
@@ -94,6 +97,7 @@ export const databaseEffects: Part['effects'] = (before, after) => {
     !ran &&
       runs &&
       `Postgres starts with ${clustersize === 1 ? 'one member' : `${clustersize} members`}.${hasData ? ' Retained data of this name comes back.' : ''}`,
+    !ran && runs && backupEffect(after),
     runs && restoreFrom && (!ran || differ(before?.app.database.restoreFrom, restoreFrom)) && restore,
     !ran && runs && archive && !hasData && !restoreFrom && 'If the archive has data of this name, that is restored.',
     ...(runs ? [...archiveEffects(before, after), ...featureEffects(before, after)] : []),

@@ -19,6 +19,10 @@ export const PSQL_TEMPLATE = {
   },
 };
 
+/** It would come in the middle of a test that runs at night. */
+const withoutNightlyDump = (spec) =>
+  spec.existingSecret ? spec : { ...spec, backup: { schedule: '0 0 29 2 *', ...spec.backup } };
+
 /** An Application with a database. Its SQL runs in the app's pod, with the variables that Berth gave it. */
 export function databaseApp(ns, name) {
   const status = async () => (await ns.get('application', name)).status.database;
@@ -42,7 +46,7 @@ export function databaseApp(ns, name) {
         apiVersion: 'delivion.io/alpha1',
         kind: 'Application',
         metadata: { name },
-        spec: { template: PSQL_TEMPLATE, minReadySeconds: 0, database: { spec }, ...rest },
+        spec: { template: PSQL_TEMPLATE, minReadySeconds: 0, database: { spec: withoutNightlyDump(spec) }, ...rest },
       }),
     /** For the moments in which a Service's route lags behind its pods. */
     query: (query) => eventually(() => sql(query)),

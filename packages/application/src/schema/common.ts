@@ -39,12 +39,15 @@ export const dataKey = z
 
 const CRON_FIELD = '[-*/,?0-9A-Za-z]+';
 
-export const cronSchedule = z
+const CRON = `@(hourly|daily|midnight|weekly|monthly|yearly|annually)|${CRON_FIELD}( +${CRON_FIELD}){4}`;
+
+export const NEVER = 'never';
+
+export const cronSchedule = z.string().regex(new RegExp(`^(${CRON})$`), 'Use five cron fields, such as "0 3 * * *"');
+
+export const cronScheduleOrNever = z
   .string()
-  .regex(
-    new RegExp(`^(@(hourly|daily|midnight|weekly|monthly|yearly|annually)|${CRON_FIELD}( +${CRON_FIELD}){4})$`),
-    'Use five cron fields, such as "0 3 * * *"',
-  );
+  .regex(new RegExp(`^(${NEVER}|${CRON})$`), `Use five cron fields, such as "0 3 * * *", or ${NEVER}`);
 
 export const stringMap = z.record(z.string(), z.string());
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { archiveSchema, restoreFromSchema } from './archive.ts';
-import { crd, cronSchedule, dataKey, objectName, secretKeyRef, stringMap } from './common.ts';
+import { crd, cronScheduleOrNever, dataKey, objectName, secretKeyRef, stringMap } from './common.ts';
 import { databasePodSchema, resourcesSchema } from './pod.ts';
 import { rolesSchema } from './roles.ts';
 
@@ -58,9 +58,9 @@ const networkPeer = z.strictObject({
 });
 
 const backup = z.strictObject({
-  schedule: cronSchedule
+  schedule: cronScheduleOrNever
     .optional()
-    .describe('When to dump, in cron syntax and UTC. Without it, dumps are made only on request.'),
+    .describe('When to dump, in cron syntax and UTC, or never. Default: every night, between 01:00 and 05:00.'),
   keep: z.int().min(1).max(100).optional().describe('How many of the newest good dumps to keep. Default: 7.'),
   size: volumeSize.optional().describe('The size of the backup volume. It can only grow. Default: disksize.'),
   resources: resourcesSchema
@@ -135,7 +135,7 @@ export const databaseSpecSchema = z
       .max(50)
       .optional()
       .describe("Who may connect besides the Application's own pods, as NetworkPolicy peers. Default: its namespace."),
-    backup: backup.optional().describe('Dumps to a volume of their own.'),
+    backup: backup.optional().describe('Dumps to a volume of their own. Default: every night.'),
     archive: archiveSchema.optional().describe('WAL and base backups in an S3 bucket, for a restore to any second.'),
     restoreFrom: restoreFromSchema
       .optional()

@@ -13,8 +13,11 @@ import { toYaml } from '../manifest/yaml.ts';
 
 export function Backups(): ReactNode {
   const { app } = useCurrentApplication();
-  const { schedule, keep } = app.database.backup;
-  const { available = [], running, lastFailure, failure } = app.status.database?.backups ?? {};
+  const {
+    archive,
+    backup: { schedule, keep },
+  } = app.database;
+  const { available = [], running, lastFailure, failure, leftOut = [] } = app.status.database?.backups ?? {};
   const [{ restore }, openAt] = [useActions(), useOpenAt()];
   return (
     <Card
@@ -46,6 +49,11 @@ export function Backups(): ReactNode {
             }
           >
             {failure}
+          </Notice>
+        )}
+        {leftOut.length > 0 && (
+          <Notice tone="warn" title={`No dump has the other databases: ${leftOut.join(', ')}`}>
+            {archive ? 'The archive has them.' : 'An archive would have them.'}
           </Notice>
         )}
       </div>
@@ -84,6 +92,10 @@ export function Backups(): ReactNode {
           },
         ]}
       />
+      <p className="border-t px-4 py-3 text-xs text-muted">
+        A dump lacks what was written after it. Dumps are on a volume in this namespace, so they are lost with the
+        namespace, the cluster or its storage. {archive ? 'The archive covers both.' : 'An archive covers both.'}
+      </p>
     </Card>
   );
 }

@@ -107,8 +107,8 @@ function ManagedFields(): ReactNode {
           <TextField
             name={`${managed}.schedule`}
             label="Schedule"
-            placeholder="Only on request"
-            hint="Cron, in UTC. 0 3 * * * is every night at 3."
+            placeholder="Every night"
+            hint="Cron in UTC, such as 0 3 * * *, or never."
           />
           <TextField name={`${managed}.keep`} label="Backups to keep" placeholder="7" />
           <TextField
