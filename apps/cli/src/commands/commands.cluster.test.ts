@@ -85,7 +85,11 @@ test("run and psql have the app's login, pass on output and exit code, and leave
   const interrupted = inBackground(berth(['run', 'shop', '--', ...bash('echo started; sleep infinity')]));
   const [plain, piped, absent] = await Promise.all([
     berth(['run', 'shop', '--', ...bash('echo $PGUSER; printf %s "$0"; exit 3'), '$(PGUSER) $$']),
-    berth(['run', 'shop', '-i', '--', ...bash('tr a-z A-Z; echo apart >&2; exit 4')], 'quiet'),
+    // It leaves 2 MB unread.
+    berth(
+      ['run', 'shop', '-i', '--', ...bash('head -c 5 | tr a-z A-Z; sleep 1; echo apart >&2; exit 4')],
+      'quiet'.repeat(400_000),
+    ),
     berth(['run', 'shop', '--', 'no-such-program']),
   ]);
   expect(plain).toMatchObject({ exitCode: 3, stdout: 'app\n$(PGUSER) $$' });

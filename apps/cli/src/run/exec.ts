@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { type KubeClient, kinds, pathOf, type Status } from '@berth/kube';
+import { type KubeClient, kinds, type ObjectRef, pathOf, type Status } from '@berth/kube';
 import { createWebSocketStream, WebSocket } from 'ws';
 import type { Session } from '../commands/session.ts';
 import { write } from '../terminal.ts';
+import { guarded, guardProbe, withoutMark } from './input-guard.ts';
 import { podFailure, type Started, TIME_IS_UP } from './lifecycle.ts';
 
 // The first version that can end standard input. A message's first byte is its channel.
@@ -49,10 +50,20 @@ export interface Execution {
   output?: (bytes: Buffer) => Promise<void>;
 }
 
+/** A pod that the command has started, or only a name. */
+type Target = Partial<Omit<Started, 'pod'>> & { container: string; pod: { metadata: ObjectRef } };
+
+interface Streams extends Required<Omit<Execution, 'wantsTerminal'>> {
+  errors: (bytes: Buffer) => Promise<void>;
+  tty?: boolean;
+}
+
+const discard = async (): Promise<void> => undefined;
+
 /** Runs a command in the pod, and returns its exit code. */
 export async function exec(
-  { client, cleanUp }: Session,
-  { pod, container, pods, deadline }: Started,
+  session: Session,
+  target: Target,
   {
     command,
     wantsTerminal = false,
@@ -60,8 +71,19 @@ export async function exec(
     output = (bytes) => write(process.stdout, bytes),
   }: Execution,
 ): Promise<number> {
-  const { stdin, stdout, stderr } = process;
-  const tty = wantsTerminal && !!stdin.isTTY && !!stdout.isTTY;
+  const tty = wantsTerminal && !!process.stdin.isTTY && !!process.stdout.isTTY;
+  const probe = { command: guardProbe(command), input: Readable.from([]), output: discard, errors: discard };
+  const isGuarded = !tty && (await stream(session, target, probe).catch(() => undefined)) === 0;
+  const errors = (bytes: Buffer): Promise<void> => write(process.stderr, bytes);
+  return stream(session, target, { command: isGuarded ? guarded(command) : command, input, output, errors, tty });
+}
+
+async function stream(
+  { client, cleanUp }: Session,
+  { pod, container, pods, deadline = Infinity }: Target,
+  { command, input, output, errors, tty = false }: Streams,
+): Promise<number> {
+  const { stdin, stdout } = process;
   const query = new URLSearchParams({ container, stdin: 'true', stdout: 'true', stderr: `${!tty}`, tty: `${tty}` });
   for (const word of command) query.append('command', word);
   const socket = await connect(client, `${pathOf(kinds.pod, pod.metadata, 'exec')}?${query.toString()}`);
@@ -86,22 +108,31 @@ export async function exec(
     stdout.on('resize', resize);
     resize();
   }
+  const forward = (bytes: Buffer): void => {
+    input.pause();
+    send(CHANNEL.stdin, bytes, () => input.listenerCount('data') > 0 && input.resume());
+  };
+  const endInput = (): void => {
+    input.off('data', forward).off('end', endInput).pause();
+    send(CHANNEL.close, Buffer.of(CHANNEL.stdin));
+  };
   input
-    .on('data', (bytes: Buffer) => {
-      input.pause();
-      send(CHANNEL.stdin, bytes, () => input.resume());
-    })
-    .on('end', () => send(CHANNEL.close, Buffer.of(CHANNEL.stdin)))
+    .on('data', forward)
+    .on('end', endInput)
     .on('error', (error) => messages.destroy(error));
+  const unmarked = withoutMark(() => input.readableEnded || endInput());
 
-  let status = '';
+  let status: string | undefined;
   for await (const message of messages as AsyncIterable<Buffer>) {
     const bytes = message.subarray(1);
     if (message[0] === CHANNEL.stdout) await output(bytes);
-    if (message[0] === CHANNEL.stderr) await write(stderr, bytes);
-    if (message[0] === CHANNEL.status) status += bytes.toString();
+    if (message[0] === CHANNEL.stderr) await errors(unmarked(bytes));
+    if (message[0] === CHANNEL.status) status = bytes.toString();
+    // It comes last. The closing handshake can be stuck behind unread input.
+    if (status) break;
   }
-  if (!status) throw new Error(podFailure(pods.get(pod.metadata), container) ?? 'The connection to the pod was lost.');
+  if (!status)
+    throw new Error((pods && podFailure(pods.get(pod.metadata), container)) ?? 'The connection to the pod was lost.');
   const exitCode = exitCodeOf(JSON.parse(status) as Status);
   // The pod's status says so only later.
   if (exitCode === KILLED && performance.now() >= deadline) throw new Error(TIME_IS_UP);

@@ -1,5 +1,6 @@
 import { maskLiterals } from '@berth/application';
 import { type Informer, isKubeError, kinds, messageOf, type Pod } from '@berth/kube';
+import { assertRights } from '../commands/rights.ts';
 import type { Session } from '../commands/session.ts';
 import { until, watch } from '../commands/watch.ts';
 import { containersOf, statusOf } from '../logs/containers.ts';
@@ -18,20 +19,6 @@ export interface Started {
   pods: Informer<Pod>;
   /** The earliest `performance.now()` at which its time can be up. */
   deadline: number;
-}
-
-/** Asked first, so that no command starts that can't be seen or removed. */
-async function assertRights({ client, ref: { namespace } }: Session, subresource: 'log' | 'exec'): Promise<void> {
-  for (const right of [{ verb: 'create' }, { verb: 'delete' }, { verb: 'get', subresource }]) {
-    const { status } = await client.request<{ status: { allowed: boolean } }>({
-      method: 'POST',
-      path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-      body: { spec: { resourceAttributes: { ...right, resource: 'pods', namespace } } },
-    });
-    const resource = right.subresource ? `pods/${subresource}` : 'pods';
-    if (!status.allowed)
-      throw new Error(`You need the right to ${right.verb} ${resource} in the namespace ${namespace}.`);
-  }
 }
 
 /** Why the pod has ended, or never will start, if that is not the command's own doing. */
@@ -79,7 +66,12 @@ async function printFailedInit({ client }: Session, pod: Pod | undefined): Promi
 
 /** Resolves once the first container runs, or has run. `output` is how the caller will read it. */
 export async function startPod(session: Session, wanted: Pod, output: 'log' | 'exec'): Promise<Started> {
-  await assertRights(session, output);
+  // Asked first, so that no command starts that can't be seen or removed.
+  const rights = [{ verb: 'create' }, { verb: 'delete' }, { verb: 'get', subresource: output }];
+  await assertRights(
+    session,
+    rights.map((right) => ({ ...right, resource: 'pods' })),
+  );
   const container = wanted.spec?.containers[0]?.name ?? '';
   const pods = await watch(session, kinds.pod, { fieldSelector: `metadata.name=${wanted.metadata.name}` });
   const lifetimeMs = (wanted.spec?.activeDeadlineSeconds ?? Infinity) * 1000;
