@@ -47,6 +47,7 @@ function procedures({ ref, base, revision, pod, url, cache }) {
     'history.rollbackParts': { kind: 'reads', input: { ...ref, revision } },
     'history.lastFetch': { kind: 'reads', input: ref },
     'database.lastSpec': { kind: 'reads', input: ref },
+    'database.copyTarget': { kind: 'reads', input: ref },
     'database.figures': { kind: 'reads', input: ref },
     'application.isSaved': { kind: 'reads', input: { draft } },
     'database.retained': { kind: 'filters', reveals: mentions('retired') },

@@ -1,4 +1,5 @@
-import { createAccount, VIEWER } from '@berth/testing';
+import { labelsFor } from '@berth/application';
+import { createAccount, eventually, VIEWER } from '@berth/testing';
 import { test } from '@berth/testing/vitest';
 import { expect } from 'vitest';
 import { manifest, refusalOf, startApi } from '../test/harness.ts';
@@ -24,7 +25,40 @@ test('a copy takes the right to read its source and to write its target, and rep
   });
 
   expect(await refusalOf(admin.database.copy(request))).toMatchObject({ code: 'CONFLICT' });
-  await admin.database.copy({ ...request, replace: 'staging' });
+  await admin.database.copy({ ...request, replace: 'staging', holds: true });
+  expect((await ns.get('application', 'staging')).metadata.annotations['delivion.io/restore']).toMatch(
+    /^source#\w+ hold$/,
+  );
+});
+
+test("a copy to a deleted copy's name replaces its retained data, only when confirmed, and once that is back", async ({
+  ns,
+}) => {
+  const { admin, whileDown } = await startApi(ns);
+  const to = { namespace: ns.name, name: 'staging' };
+  const request = { ...to, name: 'shop', to };
+  await ns.create(manifest(ns, 'shop', { suspend: true, database: { spec: { archive } } }));
+  expect(await admin.database.copyTarget(to)).toBe('nothing');
+  await ns.create({
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: 'data-staging-db-0', labels: labelsFor('staging', 'database') },
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+  });
+  await eventually(async () => (await admin.database.copyTarget(to)) === 'retained');
+  expect((await refusalOf(admin.database.copy(request))).message).toContain('retained data');
+  expect(await ns.find('application', 'staging')).toBeUndefined();
+
+  await whileDown(async () => {
+    const copying = admin.database.copy({ ...request, replace: 'staging' });
+    expect((await eventually(() => ns.get('application', 'staging'))).metadata.annotations).toBeUndefined();
+    const ready = { type: 'DatabaseReady', status: 'True', reason: 'Ready', message: '', observedGeneration: 1 };
+    const status = JSON.stringify({
+      status: { conditions: [{ ...ready, lastTransitionTime: '2026-01-01T00:00:00Z' }] },
+    });
+    await ns.kubectl('patch', 'application', 'staging', '--subresource=status', '--type=merge', '-p', status);
+    await copying;
+  });
   expect((await ns.get('application', 'staging')).metadata.annotations['delivion.io/restore']).toMatch(/^source#/);
 });
 
@@ -41,6 +75,10 @@ test("a restore that can't work is refused at once, and a viewer can ask for non
     ['cancel', 'No restore is running'],
   ])
     expect((await refusalOf(admin.application.act({ ...request, value }))).message).toContain(cause);
+  expect(await refusalOf(admin.application.act({ ...request, action: 'discard', value: 'other' }))).toMatchObject({
+    code: 'CONFLICT',
+    message: 'shop has no dump or kept data of that name. It has none.',
+  });
   await ns.patch('application', 'shop', { spec: { suspend: true } });
   expect((await refusalOf(admin.application.act({ ...request, value: 'latest' }))).message).toContain('suspended');
   expect((await ns.get('application', 'shop')).metadata.annotations).toBeUndefined();

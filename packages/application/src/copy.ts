@@ -1,10 +1,17 @@
+import { findCondition } from './health.ts';
 import { ACTIONS, API_VERSION, KIND } from './metadata.ts';
 import { normalizeDatabase } from './normalize.ts';
-import { parseRestoreRequest, restoreRequest, whyNotArchived, whyNotRestorable } from './restore.ts';
+import {
+  parseRestoreRequest,
+  type RestoreOptions,
+  restoreRequest,
+  whyNotArchived,
+  whyNotRestorable,
+} from './restore.ts';
 import type { ApplicationResource } from './schema/application.ts';
 import type { Archive, RestoreFrom } from './schema/archive.ts';
 
-export interface CopyRequest {
+export interface CopyRequest extends Pick<RestoreOptions, 'holds' | 'skipsUndo'> {
   namespace: string;
   name: string;
   /** A time, a dump's name, or `latest`. */
@@ -90,7 +97,7 @@ export function refreshedCopy(
   const [before, wanted] = [long.spec?.restoreFrom, copySource(source, request)];
   const isSameSource = before?.application === wanted.application && before.namespace === wanted.namespace;
   const archive = (wanted.archive && isSameSource && !request.secret && before.archive) || wanted.archive;
-  const value = restoreRequest('source');
+  const value = restoreRequest('source', request);
   const refreshed = {
     ...target,
     metadata: { ...target.metadata, annotations: { ...target.metadata.annotations, [ACTIONS.restore]: value } },
@@ -99,4 +106,14 @@ export function refreshedCopy(
   const problem = whyNotRestorable(refreshed, value);
   if (problem) throw new CopyRefused(problem);
   return refreshed;
+}
+
+export const retainedDataRefusal = ({ namespace, name }: Pick<CopyRequest, 'namespace' | 'name'>): string =>
+  `${namespace} has the retained data of a deleted Application named ${name}.`;
+
+/** Of a new copy, once its database has data. One that is ready without a restore has got back its name's retained data. */
+export function originOfData({ status }: ApplicationResource): 'source' | 'retained' | undefined {
+  const { restore } = status?.database ?? {};
+  if (restore) return restore.phase === 'Succeeded' ? 'source' : undefined;
+  return findCondition(status, 'DatabaseReady')?.status === 'True' ? 'retained' : undefined;
 }

@@ -2,6 +2,7 @@ export * from './blocked.ts';
 export * from './copy.ts';
 export * from './crd/composition.ts';
 export * from './diff.ts';
+export * from './discard.ts';
 export * from './edit-note.ts';
 export * from './health.ts';
 export * from './health-check.ts';

@@ -1,7 +1,15 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { newCopy, refreshedCopy } from './copy.ts';
-import { parseRestoreRequest, parseTime, whyNotRestorable } from './restore.ts';
+import { whyNotDiscardable } from './discard.ts';
+import {
+  parseRestoreRequest,
+  parseTime,
+  restoreConsequences,
+  restoreRequest,
+  undoTarget,
+  whyNotRestorable,
+} from './restore.ts';
 import { applicationSchema } from './schema/application.ts';
 
 const seconds = Date.parse('2026-01-02T03:00:00Z') / 1000;
@@ -77,4 +85,33 @@ test.for([
   [{ namespace: 'prod', name: 'copy', at: '2025-01-01T00:00:00Z' }, "doesn't hold that time"],
 ])('the copy %j is refused', ([request, cause]) => {
   expect(() => newCopy(shop, request)).toThrow(cause);
+});
+
+test("a request's options are read back as they were written", () => {
+  const options = { holds: true, skipsUndo: true, replaces: true, bytes: 12, image: 'registry.example:5000/pg:18' };
+  expect(parseRestoreRequest(restoreRequest('import', options))).toEqual({ kind: 'import', ...options });
+});
+
+test.for([
+  ['latest', /keeps running.* Hold it\. .*can be undone\. Unlogged/],
+  ['20260101T000000Z#1 hold no-undo', /is stopped.*can't be undone\.$/],
+])('the consequences of %s are stated', ([value, text]) => {
+  expect(restoreConsequences(shop, value, 'Hold it.').join(' ')).toMatch(text);
+});
+
+test('kept data can be brought back or discarded, but not discarded while it is read', () => {
+  const [newer, older] = ['before-20260102T030000Z-ab12', 'before-20260101T030000Z-cd34'];
+  const having = (restore) => ({
+    ...shop,
+    status: { database: { restore, kept: [{ name: newer }, { name: older }] } },
+  });
+  expect([undoTarget(having({ undo: older })), undoTarget(having({})), undoTarget(shop)]).toEqual([
+    older,
+    newer,
+    undefined,
+  ]);
+  const undoing = having({ phase: 'Saving', request: `${newer}#1` });
+  expect(whyNotDiscardable(undoing, older)).toBeUndefined();
+  expect(whyNotDiscardable(undoing, newer)).toContain('is reading');
+  expect(whyNotDiscardable(shop, newer)).toContain('It has 20260101T000000Z.');
 });

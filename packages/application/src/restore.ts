@@ -130,3 +130,30 @@ export function whyNotRestorable(resource: ApplicationResource, value: string): 
     return isFromArchive(restoreFrom) ? undefined : 'A restore to a time needs database.spec.archive. Name a dump.';
   return target.kind === 'time' ? whyNotArchived(archived, target.seconds) : undefined;
 }
+
+/** The name of the data from before the last restore. */
+export const undoTarget = ({ status }: ApplicationResource): string | undefined =>
+  status?.database?.restore?.undo ?? status?.database?.kept?.[0]?.name;
+
+export const UNLOGGED = 'Unlogged tables come back empty from an archive.';
+
+function readsArchive({ spec, status }: ApplicationResource, target: RestoreTarget): boolean {
+  if (target.kind === 'source') return isFromArchive(normalizeDatabase(spec.database).restoreFrom);
+  if (target.kind === 'undo') return !!status?.database?.kept?.find(({ name }) => name === target.name)?.inArchiveOnly;
+  return target.kind === 'time' || target.kind === 'latest';
+}
+
+/** What to know before asking for this value. `howToHold` is a sentence about the reader's own control. */
+export function restoreConsequences(resource: ApplicationResource, value: string, howToHold: string): string[] {
+  const request = parseRestoreRequest(value);
+  if (request.kind === 'cancel') return [];
+  return [
+    request.holds
+      ? 'The app is stopped until the restore has ended.'
+      : `The app keeps running, and what it writes up to the cut-over goes with the previous data. ${howToHold}`,
+    request.skipsUndo
+      ? "The previous data isn't kept, so this can't be undone."
+      : `The previous data is kept for ${KEPT_DAYS} days, so this can be undone.`,
+    ...(readsArchive(resource, request) ? [UNLOGGED] : []),
+  ];
+}

@@ -1,7 +1,7 @@
 import { type ApplicationResource, applicationKind, whyBlocked } from '@berth/application';
 import type { Session } from '../commands/session.ts';
 import { until, watch } from '../commands/watch.ts';
-import { noteChanges } from '../terminal.ts';
+import { noteChanges, printable } from '../terminal.ts';
 
 /** `undefined`: the status doesn't show the request yet. */
 export type Progress = { waiting: string } | { done: string } | { failed: string } | undefined;
@@ -46,5 +46,5 @@ export async function follow(
   };
   const done = await until(applications, check, timeout);
   if (done === undefined) throw new Error(`Gave up waiting after ${timeout / 1000} s, which stops nothing. ${last}`);
-  console.log(done);
+  for (const line of done.split('\n')) console.log(printable(line));
 }

@@ -8,17 +8,24 @@ import { nonEmpty } from '../options.ts';
 import type { PsqlFlags } from '../run/psql.ts';
 import { backup } from './backup.ts';
 import { type CopyFlags, copy } from './copy.ts';
+import { discard } from './discard.ts';
+import { exportDump } from './export.ts';
 import type { FollowFlags } from './follow.ts';
-import { type RestoreFlags, restore } from './restore.ts';
-import { exportDump, type ImportFlags, importDump } from './transfer.ts';
+import { type ImportFlags, importDump } from './import.ts';
+import { type ReplaceFlags, restore } from './restore.ts';
 
 const following = (name: string, description: string): Command =>
   plain(name, description)
     .option('--timeout <duration>', 'how long to wait (default: 12h)', duration)
     .option('--no-wait', 'only ask for it');
 
-const transferring = (name: string, description: string, stream: string): Command =>
-  inPod(name, description)
+const replacing = (command: Command): Command =>
+  command
+    .option('--hold', 'stop the app from the start, so that no write goes with the previous data')
+    .option('--no-undo', "don't keep the previous data");
+
+const transferring = (command: Command, stream: string): Command =>
+  command
     .argument('[file]', `or - for standard ${stream}`, nonEmpty, '-')
     .option('--image <image>', "one with Postgres's clients and python3 (default: the database's)", image);
 
@@ -30,25 +37,35 @@ const definitions = (): Definition[] => [
     'shop',
   ],
   [
-    following('restore', 'replace the data in place; the app is stopped meanwhile')
-      .argument('<target>', "a time with its zone, a dump's name, latest, source or cancel")
-      .option('--no-undo', "don't save the present data first")
-      .action((name: string, target: string, flags: Flags<RestoreFlags>) =>
+    replacing(following('restore', 'replace the data in place; the app runs until the cut-over'))
+      .argument('<target>', "a time with its zone, a dump's or kept data's name, latest, source, undo or cancel")
+      .action((name: string, target: string, flags: Flags<FollowFlags & ReplaceFlags>) =>
         inSession(name, flags, (session) => restore(session, target, flags)),
       ),
     'shop 2026-01-02T03:00:00Z',
-    'shop 20260102T030000Z',
+    'shop 20260102T030000Z --hold',
+    'shop undo',
   ],
   [
-    transferring('export', "write a dump in pg_dump's custom format", 'output').action(
+    following('discard', 'delete a dump, or data that a restore has replaced, for good')
+      .argument('<name>', 'as berth status lists it')
+      .action((name: string, which: string, flags: Flags<FollowFlags>) =>
+        inSession(name, flags, (session) => discard(session, which, flags)),
+      ),
+    'shop 20260102T030000Z',
+    'shop before-20260102T113000Z-ab12',
+  ],
+  [
+    transferring(inPod('export', "write a dump in pg_dump's custom format"), 'output').action(
       (name: string, file: string, flags: Flags<PsqlFlags>) =>
         inSession(name, flags, (session) => exportDump(session, file, flags)),
     ),
     'shop shop.dump',
   ],
   [
-    transferring('import', "load a dump of pg_dump, whole or not at all, as the app's role", 'input')
-      .option('--replace', 'first drop all that the role has in the database')
+    replacing(transferring(plain('import', 'load a dump of pg_dump beside the data, and cut over to it'), 'input'))
+      .option('--replace', 'replace a database that has tables')
+      .option('--timeout <duration>', 'how long to send and wait (default: 24h)', duration)
       .action((name: string, file: string, flags: Flags<ImportFlags>) =>
         inSession(name, flags, (session) => importDump(session, file, flags)),
       ),
@@ -58,12 +75,12 @@ const definitions = (): Definition[] => [
 ];
 
 const copyDefinition = (): Definition => [
-  following('copy', "copy an Application's data into a new Application, or into one that exists")
+  replacing(following('copy', "copy an Application's data into a new Application, or into one that exists"))
     .argument('<copy>', "the other Application's name", label)
     .option('--at <target>', "a time with its zone, or a dump's name (default: latest)", nonEmpty)
     .option('--to-namespace <name>', "the copy's namespace (default: the same)", label)
     .option('--secret <name>', "that namespace's Secret with the archive's keys (default: named as here)", nonEmpty)
-    .option('--replace', "replace the copy's data, if it exists")
+    .option('--replace', "replace the copy's data, if it exists or its data is retained")
     .action((name: string, to: string, flags: Flags<CopyFlags>) =>
       inSession(name, flags, (session) => copy(session, to, flags)),
     ),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { backupProgress, copyProgress, restoreProgress } from './progress.ts';
+import { backupProgress, cancelProgress, copyProgress, discardProgress, restoreProgress } from './progress.ts';
 
 const READY = { type: 'DatabaseReady', status: 'True' };
 
@@ -47,7 +47,36 @@ test('a backup ends with a new dump and, with an archive, a new base backup', ()
   expect(judge(made, { backups: ['1', '2'] })).toEqual({ done: '2' });
 });
 
-test('a copy that got retained data of its name back is no success', () => {
-  const conditions = [READY, { type: 'Degraded', status: 'True', reason: 'RestoreIgnored' }];
-  expect(copyProgress(shop({}, { conditions }))).toEqual({ failed: expect.stringContaining('--replace') });
+test('a success lists what was left out, and its undo', () => {
+  const ended = { ...restore('Succeeded').restore, leftOut: ['One.', 'Two.'], undo: 'before-x' };
+  expect(restoreProgress(shop({ restore: ended }), shop({}))).toEqual({
+    done: 'Said.\n  One.\n  Two.\nTo undo it: berth db restore shop before-x -n team',
+  });
+});
+
+test.for([
+  [restore('Reverting'), { waiting: 'Reverting: Said.' }],
+  [restore('Failed'), { done: 'Said.' }],
+  [restore('Succeeded'), { failed: 'It was too late. Said.' }],
+  [restore('Failed', 'later'), { failed: expect.stringContaining('no longer shows how') }],
+])('a cancel is judged by the restore that it was meant for: %j', ([database, progress]) => {
+  expect(cancelProgress(shop(database), shop(restore('Restoring')))).toEqual(progress);
+});
+
+test.for([
+  [{}, { failed: expect.stringContaining('--replace') }],
+  [restore('Starting'), { waiting: 'Said.' }],
+  [restore('Succeeded'), { done: 'team/shop has the data. Said.' }],
+])('a ready copy is a success only after a restore: %j', ([database, progress]) => {
+  expect(copyProgress(shop(database))).toEqual(progress);
+});
+
+test('a discard ends once the name is no longer listed', () => {
+  const asking = (name, available) => ({
+    metadata: { annotations: { 'delivion.io/discard': name } },
+    status: { database: { backups: { available } } },
+  });
+  expect(discardProgress(asking('a', ['a', 'b']), asking('a'))).toHaveProperty('waiting');
+  expect(discardProgress(asking('b', ['a', 'b']), asking('a'))).toHaveProperty('failed');
+  expect(discardProgress(asking('a', ['b']), asking('a'))).toEqual({ done: 'Deleted a.' });
 });

@@ -1,4 +1,13 @@
-import { ACTIONS, type ApplicationResource, findCondition, isRestoring, normalizeDatabase } from '@berth/application';
+import {
+  ACTIONS,
+  type ApplicationResource,
+  discardable,
+  findCondition,
+  isRestoring,
+  normalizeDatabase,
+  originOfData,
+  type RestoreStatus,
+} from '@berth/application';
 import type { Progress } from './follow.ts';
 
 /** Of a dump, and with an archive also of a base backup. */
@@ -30,6 +39,13 @@ function readyProgress({ status }: ApplicationResource, done: string): Progress 
   return isHopeless ? { failed: ready.message } : { waiting: ready.message };
 }
 
+const outcomeOf = ({ metadata }: ApplicationResource, { message, leftOut = [], undo }: RestoreStatus): string =>
+  [
+    message,
+    ...leftOut.map((line) => `  ${line}`),
+    ...(undo ? [`To undo it: berth db restore ${metadata.name} ${undo} -n ${metadata.namespace}`] : []),
+  ].join('\n');
+
 export function restoreProgress(live: ApplicationResource, asked: ApplicationResource): Progress {
   const [value, wanted] = [live, asked].map(({ metadata }) => metadata.annotations?.[ACTIONS.restore]);
   const { restore } = live.status?.database ?? {};
@@ -39,24 +55,35 @@ export function restoreProgress(live: ApplicationResource, asked: ApplicationRes
     return isRestoring(restore) ? { waiting: `Waiting for an earlier restore. ${restore?.message}` } : undefined;
   }
   if (restore.phase === 'Failed') return { failed: restore.message };
-  if (restore.phase === 'Succeeded') return readyProgress(live, restore.message);
+  if (restore.phase === 'Succeeded') return readyProgress(live, outcomeOf(live, restore));
   const stalled = findCondition(live.status, 'Stalled');
   return { waiting: `${restore.phase}: ${stalled?.message ?? restore.message}` };
 }
 
-export function cancelProgress({ status }: ApplicationResource): Progress {
-  const { restore } = status?.database ?? {};
-  if (isRestoring(restore)) return { waiting: `${restore?.phase}: ${restore?.message}` };
-  if (restore?.phase === 'Succeeded' && restore.undo) return { failed: `It was too late. ${restore.message}` };
-  return { done: 'No restore is running.' };
+/** `before` shows the restore that the cancel is meant for. */
+export function cancelProgress(live: ApplicationResource, before: ApplicationResource): Progress {
+  const [restore, meant] = [live, before].map(({ status }) => status?.database?.restore);
+  if (!restore || restore.request !== meant?.request)
+    return {
+      failed: `That restore has ended, and the status no longer shows how. See: berth status ${live.metadata.name}`,
+    };
+  if (restore.phase === 'Succeeded') return { failed: `It was too late. ${outcomeOf(live, restore)}` };
+  return restore.phase === 'Failed' ? { done: restore.message } : { waiting: `${restore.phase}: ${restore.message}` };
+}
+
+export function discardProgress(live: ApplicationResource, asked: ApplicationResource): Progress {
+  const [value, name = ''] = [live, asked].map(({ metadata }) => metadata.annotations?.[ACTIONS.discard]);
+  if (!discardable(live).includes(name)) return { done: `Deleted ${name}.` };
+  if (value !== name) return { failed: `Someone else has changed delivion.io/discard, and ${name} is still listed.` };
+  return { waiting: `Waiting until ${name} is deleted.` };
 }
 
 export function copyProgress(live: ApplicationResource): Progress {
   const { name, namespace } = live.metadata;
   const { restore } = live.status?.database ?? {};
   if (restore?.phase === 'Failed') return { failed: `${restore.message} ${name} stays, and Berth tries again.` };
-  const ignored = findCondition(live.status, 'Degraded');
-  if (ignored?.reason === 'RestoreIgnored')
+  if (originOfData(live) === 'retained')
     return { failed: `${name} got back the retained data of its name. To replace that, repeat this with --replace.` };
-  return readyProgress(live, `${namespace}/${name} has the data. ${restore?.message ?? ''}`.trim());
+  const ready = readyProgress(live, `${namespace}/${name} has the data. ${restore && outcomeOf(live, restore)}`);
+  return ready && 'done' in ready && isRestoring(restore) ? { waiting: `${restore?.message}` } : ready;
 }

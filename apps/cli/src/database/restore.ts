@@ -1,18 +1,41 @@
-import { parseRestoreRequest, restoreRequest, whyNotRestorable } from '@berth/application';
+import {
+  type ApplicationResource,
+  parseRestoreRequest,
+  type RestoreOptions,
+  restoreConsequences,
+  restoreRequest,
+  undoTarget,
+  whyNotRestorable,
+} from '@berth/application';
 import { requestAction } from '../commands/edit.ts';
 import type { Session } from '../commands/session.ts';
+import { note } from '../terminal.ts';
 import { type FollowFlags, follow } from './follow.ts';
 import { cancelProgress, restoreProgress } from './progress.ts';
 
-export interface RestoreFlags extends FollowFlags {
+export interface ReplaceFlags {
+  hold?: boolean;
   /** False for --no-undo. */
   undo?: boolean;
 }
 
-export async function restore(session: Session, target: string, flags: RestoreFlags): Promise<void> {
-  const value = restoreRequest(target, { skipsUndo: flags.undo === false });
-  const problem = whyNotRestorable(session.resource, value);
+export const optionsOf = ({ hold, undo }: ReplaceFlags): RestoreOptions => ({ holds: hold, skipsUndo: undo === false });
+
+/** Refuses a request that can't work, and says what any other will do. */
+export function announce(resource: ApplicationResource, value: string): void {
+  const problem = whyNotRestorable(resource, value);
   if (problem) throw new Error(problem);
-  const judge = parseRestoreRequest(value).kind === 'cancel' ? cancelProgress : restoreProgress;
+  for (const sentence of restoreConsequences(resource, value, 'To stop it instead, use --hold.')) note(sentence);
+}
+
+export async function restore(session: Session, target: string, flags: FollowFlags & ReplaceFlags): Promise<void> {
+  const { resource, ref } = session;
+  const named = target === 'undo' ? undoTarget(resource) : target;
+  if (named === undefined) throw new Error(`No earlier data of ${ref.name} is kept, so there is nothing to undo.`);
+  const value = restoreRequest(named, optionsOf(flags));
+  const { kind } = parseRestoreRequest(value);
+  if (kind === 'import') throw new Error(`An import needs its dump. Run: berth db import ${ref.name} FILE`);
+  announce(resource, value);
+  const judge = kind === 'cancel' ? (live: ApplicationResource) => cancelProgress(live, resource) : restoreProgress;
   await follow(session, flags, () => requestAction(session, 'restore', value), judge);
 }

@@ -31,7 +31,7 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
     releases.filter((release) => release.number === number).map(imageOf)[0];
   const titled = (number: number): string => [number, image(number)].filter(Boolean).join(', ');
   const overall = health(resource);
-  const { primary, archive, restore, poolerHost, extensions, roles = {} } = status.database ?? {};
+  const { primary, archive, restore, backups, kept = [], poolerHost, extensions, roles = {} } = status.database ?? {};
   const windows = archive?.windows?.slice(-3).map(({ from, to = archive.behindSince ?? 'now' }) => `${from} to ${to}`);
   const database = findCondition(status, 'DatabaseReady')?.message;
   const facts: [string, string | false | undefined][] = [
@@ -51,7 +51,13 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
         .join(', '),
     ],
     ['Restorable', archive && (windows?.join(', ') || 'nothing yet')],
+    ['Dumps', backups?.available?.join(', ')],
     ['Restore', restore && `${restore.phase}: ${restore.message}`],
+    ...(restore?.leftOut ?? []).map((line): [string, string] => ['Left out', line]),
+    ...kept.map(({ name, until, inArchiveOnly }): [string, string] => [
+      'Kept',
+      `${name}, until ${until}${inArchiveOnly ? ', in the archive only' : ''}`,
+    ]),
     ['Secret', findCondition(status, 'ExternalSecretReady')?.message],
     ...Object.values(status.dependencies ?? {}).map(({ kind, name, state, message }): [string, string] => [
       'Dependency',

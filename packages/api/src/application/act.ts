@@ -4,6 +4,7 @@ import {
   type ApplicationResource,
   LONGEST_RESTORE_REQUEST,
   restoreRequest,
+  whyNotDiscardable,
   whyNotRestorable,
 } from '@berth/application';
 import { z } from 'zod';
@@ -19,6 +20,7 @@ const REQUIRED_VALUES: Partial<Record<Action, string>> = {
   startEmpty: 'Give status.database.startEmpty',
   run: 'Name a scheduled process',
   restore: 'Give a time or the name of a dump',
+  discard: 'Name a dump, or kept data',
 };
 
 export const actionRequest = z
@@ -52,10 +54,17 @@ function assertFailed({ metadata, status }: ApplicationResource): void {
   );
 }
 
-function assertRestorable(resource: ApplicationResource, value: string): void {
-  const problem = whyNotRestorable(resource, value);
+function refuse(problem: string | undefined): void {
   if (problem) throw new ApiError('CONFLICT', problem);
 }
+
+/** For the actions that the status can rule out. */
+const CHECKS: Partial<Record<Action, (live: ApplicationResource, value: string) => void>> = {
+  run: assertRunnable,
+  retryRelease: assertFailed,
+  restore: (live, value) => refuse(whyNotRestorable(live, value)),
+  discard: (live, value) => refuse(whyNotDiscardable(live, value)),
+};
 
 /** Sets the action's annotation to a new value. */
 export async function requestAction(
@@ -65,12 +74,10 @@ export async function requestAction(
   const now = new Date().toISOString();
   let text = value ?? now;
   if (action === 'restore' && !text.includes('#')) text = restoreRequest(text);
-  if (action === 'run' || action === 'retryRelease' || action === 'restore') {
+  const check = CHECKS[action];
+  if (check) {
     await user.require(rightTo('edit', ref));
-    const live = await readApplication(user, ref);
-    if (action === 'run') assertRunnable(live, text);
-    else if (action === 'restore') assertRestorable(live, text);
-    else assertFailed(live);
+    check(await readApplication(user, ref), text);
   }
   if (action === 'run' && !text.includes('#')) text += `#${now}`;
   return patchApplication(user, ref, { metadata: { annotations: { [ACTIONS[action]]: text } } });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { copyChange, copyRequest } from '../application/copy.ts';
+import { copyData, copyRequest, copyTarget } from '../application/copy.ts';
 import { databaseFigures } from '../application/figures.ts';
 import { lastSpec } from '../application/last-spec.ts';
 import { ApiError, invalidFields } from '../errors.ts';
@@ -18,9 +18,11 @@ export const databaseRouter = router({
 
   figures: readerProcedure.query(({ ctx, input }) => databaseFigures(ctx, input)),
 
+  copyTarget: readerProcedure.query(({ ctx, input }) => copyTarget(ctx, input)),
+
   copy: userProcedure
     .input(copyRequest)
-    .mutation(async ({ ctx, input }) => commit(ctx, await copyChange(ctx.user, input))),
+    .mutation(({ ctx, input }) => copyData(ctx, input, (change) => commit(ctx, change))),
 
   purge: userProcedure
     .input(applicationRef.extend({ confirm: z.string() }))
