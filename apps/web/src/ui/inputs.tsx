@@ -116,6 +116,20 @@ export function Switch({ label, checked, onChange, hideLabel }: SwitchProps): Re
   );
 }
 
+export function Checkbox({ label, checked, onChange }: Omit<SwitchProps, 'hideLabel'>): ReactNode {
+  return (
+    <label className="flex items-center gap-2">
+      <input
+        type="checkbox"
+        className="size-4 shrink-0 accent-accent"
+        checked={checked}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
 interface SegmentedProps<Value extends string> {
   label: string;
   value: Value;

@@ -10,6 +10,7 @@ import { Ago } from '@/ui/time.tsx';
 import { ActionButton, useActions, useOpenAt } from '../application/actions/provider.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 import { toYaml } from '../manifest/yaml.ts';
+import { DiscardButton } from '../recovery/discard-button.tsx';
 
 export function Backups(): ReactNode {
   const { app } = useCurrentApplication();
@@ -87,6 +88,7 @@ export function Backups(): ReactNode {
                   label={`Copy the restoreFrom for ${backup}`}
                   text={toYaml({ restoreFrom: { application: app.name, backup } })}
                 />
+                <DiscardButton name={backup} what="dump" />
               </div>
             ),
           },

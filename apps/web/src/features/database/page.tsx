@@ -13,6 +13,7 @@ import { ActionButton } from '../application/actions/provider.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 import { DetailCards } from '../figures/details.tsx';
 import { FiguresCard } from '../figures/figures-card.tsx';
+import { KeptData } from '../recovery/kept-data.tsx';
 import { RecoveryCard } from '../recovery/recovery-card.tsx';
 import { Backups } from './backups.tsx';
 import { Connect } from './connect.tsx';
@@ -54,6 +55,7 @@ function DatabaseCards(): ReactNode {
       <div className="min-w-0 space-y-5 lg:col-span-2">
         <FiguresCard />
         <RecoveryCard />
+        <KeptData />
       </div>
       <div className="min-w-0 space-y-5">
         <Card flush title="Members" action={<ActionButton name="switchover" />}>

@@ -1,4 +1,13 @@
-import { type ApplicationResource, CopyRefused, type CopyRequest, copySource, dnsLabel } from '@berth/application';
+import {
+  type ApplicationResource,
+  CopyRefused,
+  type CopyRequest,
+  copySource,
+  dnsLabel,
+  parseRestoreRequest,
+  type RestoreOptions,
+  UNLOGGED,
+} from '@berth/application';
 import { useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useDeferredValue, useState } from 'react';
@@ -11,6 +20,7 @@ import { Field, Input } from '@/ui/inputs.tsx';
 import { Notice } from '@/ui/notice.tsx';
 import type { ActionDialogProps } from '../application/actions/dialogs.tsx';
 import { useCurrentApplication } from '../application/context.ts';
+import { ReplaceOptions } from './replace-options.tsx';
 import { TargetField } from './target-field.tsx';
 
 function whyNot(resource: ApplicationResource, request: CopyRequest): string | undefined {
@@ -57,16 +67,19 @@ export function CopyDialog({ initial, ...props }: ActionDialogProps): ReactNode 
   const [name, setName] = useState(`${ref.name}-copy`);
   const [namespace, setNamespace] = useState(ref.namespace);
   const [secret, setSecret] = useState('');
+  const [options, setOptions] = useState<RestoreOptions>({});
   const to = { namespace, name };
   const [nameError, namespaceError] = [labelError(name), labelError(namespace)];
   const error = nameError ?? namespaceError ?? whyNot(resource, { ...to, at });
   const asked = { namespace: useDeferredValue(namespace), name: useDeferredValue(name) };
-  const other = useQuery(api.application.get.queryOptions(asked, { enabled: !error, retry: false }));
-  const exists = !error && other.isSuccess && asked.name === name && asked.namespace === namespace;
+  const other = useQuery(api.database.copyTarget.queryOptions(asked, { enabled: !error, retry: false, gcTime: 0 }));
+  const found = !error && asked.name === name && asked.namespace === namespace ? other.data : undefined;
+  const exists = found === 'application' || found === 'retained';
   const denials = useDenials(to);
   async function run(): Promise<void> {
     await client.database.copy.mutate({
       ...ref,
+      ...options,
       to,
       at,
       secret: secret || undefined,
@@ -83,7 +96,12 @@ export function CopyDialog({ initial, ...props }: ActionDialogProps): ReactNode 
       verb={exists ? 'Replace its data' : 'Copy'}
       done="Asked for a copy"
       mustType={exists ? name : undefined}
-      disabledReason={props.disabledReason ?? error ?? (exists ? denials.edit : denials.create)}
+      disabledReason={
+        props.disabledReason ??
+        error ??
+        (exists ? denials.edit : undefined) ??
+        (found === 'application' ? undefined : denials.create)
+      }
       run={run}
     >
       <TargetField
@@ -107,12 +125,23 @@ export function CopyDialog({ initial, ...props }: ActionDialogProps): ReactNode 
         />
       )}
       {exists ? (
-        <Notice tone="warn" title={`${name} exists, and all its data is replaced`}>
-          Its app is stopped meanwhile. Its present data is saved first, so this can be undone.
-        </Notice>
+        <ReplaceOptions
+          title={
+            found === 'retained'
+              ? `A deleted ${name} has left retained data, and all of it is replaced`
+              : `${name} exists, and all its data is replaced`
+          }
+          resource={resource}
+          target={at}
+          options={options}
+          onChange={setOptions}
+        >
+          {found === 'retained' && ' That database is started first, so this dialog waits for a minute or so.'}
+        </ReplaceOptions>
       ) : (
         <Notice title="Nothing is lost">
           The copy is a new Application with no replicas, processes, Ingress or external secret, until you add them.
+          {parseRestoreRequest(at).kind !== 'dump' && ` ${UNLOGGED}`}
         </Notice>
       )}
     </Confirm>

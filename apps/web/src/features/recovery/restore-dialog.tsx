@@ -1,53 +1,40 @@
-import { restoreRequest, whyNotRestorable } from '@berth/application';
+import { type RestoreOptions, restoreRequest, whyNotRestorable } from '@berth/application';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { client } from '@/client/api.ts';
 import { applicationPath } from '@/client/routes.ts';
 import { Confirm } from '@/ui/confirm.tsx';
 import { withLocalTimes } from '@/ui/format.ts';
-import { Switch } from '@/ui/inputs.tsx';
-import { Notice } from '@/ui/notice.tsx';
 import type { ActionDialogProps } from '../application/actions/dialogs.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 import { formatTime, toTarget } from './points.ts';
+import { ReplaceOptions } from './replace-options.tsx';
 import { TargetField, timeOf } from './target-field.tsx';
 import { usePoints } from './use-points.ts';
-
-function Losses({ target, skipsUndo }: { target: string; skipsUndo: boolean }): ReactNode {
-  const { app } = useCurrentApplication();
-  const ms = timeOf(target);
-  const isRelease = usePoints().some((point) => point.kind === 'release' && point.target === target);
-  const saved = app.database.archive
-    ? 'The present data stays in the archive'
-    : 'A dump of the present data is made first';
-  return (
-    <Notice
-      tone={skipsUndo ? 'bad' : 'warn'}
-      title={ms ? `Every change after ${formatTime(ms)} leaves the database` : 'All the present data is replaced'}
-    >
-      {skipsUndo ? 'What is not saved already is lost for good.' : `${saved}, so this can be undone.`}
-      {isRelease && " The app's release stays as it is: roll it back too, if it needs its migration."}
-    </Notice>
-  );
-}
 
 export function RestoreDialog({ initial, ...props }: ActionDialogProps): ReactNode {
   const { ref, app, resource } = useCurrentApplication();
   const router = useRouter();
   const { archive, restoreFrom } = app.database;
-  const { backups, primary, restore, archive: archived } = app.status.database ?? {};
+  const { backups, kept = [] } = app.status.database ?? {};
   const [target, setTarget] = useState(
-    () => initial ?? (archive ? toTarget(Date.now()) : (backups?.available?.[0] ?? 'source')),
+    () => initial ?? (archive ? toTarget(Date.now()) : (backups?.available?.[0] ?? kept[0]?.name ?? 'source')),
   );
-  const [skipsUndo, setSkipsUndo] = useState(false);
+  const [options, setOptions] = useState<RestoreOptions>({});
   const error = props.disabledReason
     ? undefined
     : target
       ? whyNotRestorable(resource, target)
       : 'Give a date and a time.';
-  const mayNotSave = !primary || archived?.failure || backups?.failure || restore?.phase === 'Failed';
+  const ms = timeOf(target);
+  const isRelease = usePoints().some((point) => point.kind === 'release' && point.target === target);
+  const more = kept.map(({ name, replacedAt }): [string, string] => [
+    name,
+    `The data that was replaced on ${formatTime(Date.parse(replacedAt))}`,
+  ]);
+  if (restoreFrom) more.push(['source', `Its restoreFrom: ${restoreFrom.application}`]);
   async function run(): Promise<void> {
-    await client.application.act.mutate({ ...ref, action: 'restore', value: restoreRequest(target, { skipsUndo }) });
+    await client.application.act.mutate({ ...ref, action: 'restore', value: restoreRequest(target, options) });
     router.push(applicationPath(ref, 'database'));
   }
   return (
@@ -55,7 +42,7 @@ export function RestoreDialog({ initial, ...props }: ActionDialogProps): ReactNo
       {...props}
       danger
       title={`Restore the database of ${ref.name}`}
-      description="It keeps its name, address and password. The app is stopped meanwhile, and if the restore fails, the data stays as it is."
+      description="It keeps its name, address and password. The data is restored beside the present data, which stays as it is if that fails."
       verb="Restore"
       done="Asked for a restore"
       mustType={ref.name}
@@ -66,13 +53,20 @@ export function RestoreDialog({ initial, ...props }: ActionDialogProps): ReactNo
         label="Restore to"
         value={target}
         onChange={setTarget}
-        more={restoreFrom && [['source', `Its restoreFrom: ${restoreFrom.application}`]]}
+        more={more}
         error={error && withLocalTimes(error)}
       />
-      {(mayNotSave || skipsUndo) && (
-        <Switch label="Don't save the present data first" checked={skipsUndo} onChange={setSkipsUndo} />
+      {!error && (
+        <ReplaceOptions
+          title={ms ? `Every change after ${formatTime(ms)} leaves the database` : 'All the present data is replaced'}
+          resource={resource}
+          target={target}
+          options={options}
+          onChange={setOptions}
+        >
+          {isRelease && " The app's release stays as it is: roll it back too, if it needs its migration."}
+        </ReplaceOptions>
       )}
-      {!error && <Losses target={target} skipsUndo={skipsUndo} />}
     </Confirm>
   );
 }

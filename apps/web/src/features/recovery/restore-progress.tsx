@@ -1,4 +1,4 @@
-import { isRestoring, type RestoreStatus, restoreRequest, whyBlocked } from '@berth/application';
+import { isRestoring, parseRestoreRequest, type RestoreStatus, restoreRequest, whyBlocked } from '@berth/application';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '@/ui/button.tsx';
@@ -9,24 +9,22 @@ import { Age, Ago, useNow } from '@/ui/time.tsx';
 import { useActions, useOpenAt } from '../application/actions/provider.tsx';
 import { useAsk } from '../application/actions/use-ask.ts';
 import { useCurrentApplication } from '../application/context.ts';
-
-type Phase = RestoreStatus['phase'];
+import { type Phase, phasesOf } from './phases.ts';
 
 const TITLES: Partial<Record<Phase, string>> = {
   Checking: 'Check the target',
   Holding: 'Stop the app',
-  Saving: 'Save the present data',
-  Restoring: 'Restore',
-  Starting: 'Start Postgres',
+  Restoring: 'Restore beside the data',
+  Saving: 'Save the last writes',
+  Starting: 'Cut over',
 };
 const SHOWN_FOR_MS = 86_400_000;
 
-function Phases({ restore: { phase, request, message } }: { restore: RestoreStatus }): ReactNode {
-  // A dump is loaded into a running Postgres, and WAL is replayed before it starts.
-  const last: Phase[] = /^Restoring the (latest )?dump/.test(message)
-    ? ['Starting', 'Restoring']
-    : ['Restoring', 'Starting'];
-  const phases: Phase[] = ['Checking', ...(request ? (['Holding', 'Saving'] as const) : []), ...last];
+const isImport = ({ request = '' }: RestoreStatus): boolean => parseRestoreRequest(request).kind === 'import';
+
+function Phases({ restore: { phase, request } }: { restore: RestoreStatus }): ReactNode {
+  const { kept = [] } = useCurrentApplication().app.status.database ?? {};
+  const phases = phasesOf(request, kept);
   const reached = phases.indexOf(phase);
   if (reached < 0) return null;
   return (
@@ -55,7 +53,11 @@ function Running({ restore }: { restore: RestoreStatus }): ReactNode {
       tone="busy"
       title={
         <>
-          {phase === 'Reverting' ? 'Going back to the earlier data' : 'A restore is running'}
+          {phase === 'Reverting'
+            ? 'Going back to the earlier data'
+            : isImport(restore)
+              ? 'An import is running'
+              : 'A restore is running'}
           {startedAt && (
             <span className="font-normal text-muted">
               {' · '}
@@ -79,7 +81,9 @@ function Running({ restore }: { restore: RestoreStatus }): ReactNode {
   );
 }
 
-function Succeeded({ restore: { endedAt, undo, message } }: { restore: RestoreStatus }): ReactNode {
+function Succeeded({ restore: last }: { restore: RestoreStatus }): ReactNode {
+  const { endedAt, undo, message, leftOut = [] } = last;
+  const { kept = [] } = useCurrentApplication().app.status.database ?? {};
   const [now, openAt, { restore }] = [useNow(), useOpenAt(), useActions()];
   if (!endedAt || now - Date.parse(endedAt) > SHOWN_FOR_MS) return null;
   return (
@@ -87,11 +91,12 @@ function Succeeded({ restore: { endedAt, undo, message } }: { restore: RestoreSt
       tone="good"
       title={
         <>
-          Restored <Ago of={endedAt} />
+          {isImport(last) ? 'Imported' : 'Restored'} <Ago of={endedAt} />
         </>
       }
       action={
-        undo && (
+        undo &&
+        kept.some(({ name }) => name === undo) && (
           <Button disabledReason={restore?.disabledReason} onClick={() => openAt('restore', undo)}>
             Undo
           </Button>
@@ -99,6 +104,13 @@ function Succeeded({ restore: { endedAt, undo, message } }: { restore: RestoreSt
       }
     >
       {withLocalTimes(message)}
+      {leftOut.length > 0 && (
+        <ul aria-label="Left out or changed" className="mt-1.5 list-disc space-y-0.5 pl-4">
+          {leftOut.map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+      )}
     </Notice>
   );
 }

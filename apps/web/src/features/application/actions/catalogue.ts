@@ -38,7 +38,16 @@ export type Offer = Omit<Action, 'run'>;
 
 /** The actions that apply to this Application, each with the reason if it can't be used now. */
 export function offeredActions({ app, resource, denials }: CurrentApplication): Partial<Record<ActionName, Offer>> {
-  const { members = [], primary, backups, archive, restore, updatePending, startEmpty } = app.status.database ?? {};
+  const {
+    members = [],
+    primary,
+    backups,
+    archive,
+    restore,
+    kept,
+    updatePending,
+    startEmpty,
+  } = app.status.database ?? {};
   const { autoscaler, replicas, release, processes = {} } = app.status;
   const hasPods = replicas || Object.values(processes).some((process) => process.replicas);
   const blocked = denials.edit ?? whyBlocked(resource);
@@ -73,7 +82,7 @@ export function offeredActions({ app, resource, denials }: CurrentApplication): 
       restore: {
         label: 'Restore the database',
         icon: History,
-        disabledReason: blocked ?? busy ?? (app.database.restoreFrom ? undefined : lacksData),
+        disabledReason: blocked ?? busy ?? (app.database.restoreFrom || kept?.length ? undefined : lacksData),
       },
       copy: { label: 'Copy the database', icon: CopyPlus, disabledReason: lacksData },
       switchover: {
