@@ -30,8 +30,18 @@ test('with a pooler, 1,000 clients work, and a switchover or a restart fails no 
     'shop-db',
   ]);
   const crowd =
-    'ulimit -n 2000; echo "SELECT count(*) FROM items" | PGSSLMODE=disable pgbench -n -f - -M prepared -c 1000 -j 2 -t 2';
+    'ulimit -n 2000; echo "SELECT * FROM items" | PGSSLMODE=disable pgbench -n -f - -M prepared -c 1000 -j 2 -t 2';
   expect(await shop.shell(crowd)).toContain('actually processed: 2000/2000');
+
+  // The crowd has left a prepared `SELECT *` on every server connection.
+  await shop.shell('psql "$DIRECT_DATABASE_URL" -c "ALTER TABLE items ADD note text"');
+  expect(await shop.shell(crowd.replace('1000', '20'))).toContain('actually processed: 40/40');
+  await shop.sql("SET search_path = ''; CREATE TEMP TABLE mine (); SELECT pg_advisory_lock(1)");
+  const leaked = "SELECT to_regclass('items'), to_regclass('mine'), count(*) FROM pg_locks WHERE locktype = 'advisory'";
+  expect(await shop.sql(leaked)).toBe('items||0');
+  const show = (name, value) => shop.shell(`PGOPTIONS='-c ${name}=${value}' psql -XAtc 'SHOW ${name}'`);
+  expect(await show('default_transaction_read_only', 'on')).toBe('on');
+  await expect(show('statement_timeout', '5s')).rejects.toThrow(/unsupported startup parameter.*statement_timeout/);
 
   const { host, port, close } = await cluster.forwardService(ns.name, 'shop-db-pooler', 5432);
   const clients = [1, 2, 3].map(() => new pg.Client({ host, port, user, password, database }));

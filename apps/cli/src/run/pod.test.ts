@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { exitCodeOf } from './exec.ts';
 import { podFailure } from './lifecycle.ts';
 import { oneOffPod } from './pod.ts';
-import { withCommand } from './run.ts';
+import { pastPooler, withCommand } from './run.ts';
 
 test("a one-off pod has the app's environment, and nothing by which it gets traffic or a controller counts it", () => {
   const web = { name: 'web', image: 'shop:1', args: ['serve'], envFrom: [{ secretRef: { name: 'shop-db' } }] };
@@ -27,6 +27,20 @@ test("a one-off pod has the app's environment, and nothing by which it gets traf
     readinessGates: [expect.anything()],
   });
   expect(spec.containers).toEqual([{ ...web, args: undefined, command: ['echo', '$$(HOME)'], lifecycle: {} }]);
+});
+
+test('a one-off command connects past the pooler, unless the container names a host itself', () => {
+  const database = { secretName: 'shop-db', host: 'shop-db.a.svc', poolerHost: 'shop-db-pooler.a.svc' };
+  const envOf = (env, status) =>
+    pastPooler({ spec: { containers: [{ name: 'web', env }] } }, status).spec.containers[0].env;
+  const url = { name: 'DATABASE_URL', valueFrom: { secretKeyRef: { name: 'shop-db', key: 'DIRECT_DATABASE_URL' } } };
+  const [derived, own] = [
+    { name: 'DB_HOST', value: '$(PGHOST)' },
+    { name: 'PGHOST', value: 'elsewhere' },
+  ];
+  expect(envOf([derived], database)).toMatchObject([url, { name: 'PGHOST', value: 'shop-db.a.svc' }, derived]);
+  expect(envOf([own], database)).toMatchObject([url, own]);
+  expect(envOf(undefined, { ...database, poolerHost: undefined })).toBeUndefined();
 });
 
 test("only what isn't the command's own doing is a failure of its pod", () => {

@@ -1,4 +1,12 @@
-import { health, LABELS, names, type PodTemplate, processPod, releaseSelector } from '@berth/application';
+import {
+  type DatabaseStatus,
+  health,
+  LABELS,
+  names,
+  type PodTemplate,
+  processPod,
+  releaseSelector,
+} from '@berth/application';
 import { kinds } from '@berth/kube';
 import type { Session } from '../commands/session.ts';
 import { statusOf } from '../logs/containers.ts';
@@ -47,6 +55,22 @@ export function withCommand(
   return { metadata, spec: { ...pod, containers } };
 }
 
+/** As a release command does: a script may need a session of its own. The container's own variables win. */
+export function pastPooler({ metadata, spec }: PodTemplate, database: DatabaseStatus | undefined): PodTemplate {
+  if (!database?.poolerHost || !database.secretName) return { metadata, spec };
+  // The key goes with the pooler, and DATABASE_URL is direct then.
+  const secretKeyRef = { name: database.secretName, key: 'DIRECT_DATABASE_URL', optional: true };
+  const direct = [
+    { name: 'DATABASE_URL', valueFrom: { secretKeyRef } },
+    { name: 'PGHOST', value: database.host },
+  ];
+  const containers = spec.containers.map(({ env = [], ...container }) => ({
+    ...container,
+    env: [...direct.filter(({ name }) => !env.some((own) => own.name === name)), ...env],
+  }));
+  return { metadata, spec: { ...spec, containers } };
+}
+
 /** The log has all output from the first byte on, needs nothing in the image, and survives a broken connection. */
 async function printOutput({ client, cleanUp }: Session, { pod, container, pods }: Started): Promise<number> {
   const { signal } = cleanUp.adopt(new AbortController(), (controller) => controller.abort());
@@ -64,7 +88,7 @@ async function printOutput({ client, cleanUp }: Session, { pod, container, pods 
 
 export async function run(session: Session, command: string[], flags: RunFlags): Promise<number> {
   const { stdin, tty = false, image, timeout = DEFAULT_LIFETIME_MS } = flags;
-  const live = await liveTemplate(session);
+  const live = pastPooler(await liveTemplate(session), session.resource.status?.database);
   if (!stdin && !tty) {
     const pod = oneOffPod(session.resource, withCommand(live, command, image), timeout);
     return printOutput(session, await startPod(session, pod, 'log'));

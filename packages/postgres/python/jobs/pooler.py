@@ -32,6 +32,11 @@ auth_type = scram-sha-256
 auth_file = /tmp/users
 pool_mode = transaction
 max_prepared_statements = 200
+; No client meets another's settings, locks or temporary tables, or a statement prepared for an earlier schema.
+server_reset_query = DISCARD ALL
+server_reset_query_always = 1
+; Only what Postgres reports to its clients can be tracked. Any other setting here would be ignored in silence.
+track_extra_parameters = IntervalStyle, default_transaction_read_only
 max_client_conn = 10000
 listen_backlog = 4096
 default_pool_size = {os.environ["POOL_SIZE"]}
@@ -93,7 +98,7 @@ def main() -> None:
     pgbouncer = subprocess.Popen(["pgbouncer", "/tmp/pgbouncer.ini"])
     # SIGINT lets running transactions end.
     stop = threading.Timer(ROUTE_SECONDS, pgbouncer.send_signal, [signal.SIGINT])
-    signal.signal(signal.SIGTERM, lambda *_: stop.is_alive() or stop.start())
+    signal.signal(signal.SIGTERM, lambda *_: None if stop.ident else stop.start())
     threading.Thread(target=control, daemon=True).start()
     sys.exit(pgbouncer.wait())
 

@@ -58,13 +58,9 @@ interface PoolerInputs {
   image: string;
   connection: Secret;
   maxConnections: number;
-  isRestoring: boolean;
 }
 
-function renderDeployment(
-  app: Application,
-  { image, connection, maxConnections, isRestoring }: PoolerInputs,
-): Deployment {
+function renderDeployment(app: Application, { image, connection, maxConnections }: PoolerInputs): Deployment {
   const { pooler, primaryService, adminSecret } = names(app.name);
   const replicas = Math.min(2, app.database.clustersize);
   const container: Container = {
@@ -98,7 +94,7 @@ function renderDeployment(
   });
   const annotations = { [LOGIN]: connection.metadata.annotations?.[LOGIN] ?? '' };
   const template = podTemplate(app, { labels: labelsFor(app.name, 'pooler'), annotations }, pod);
-  const spec = { replicas: isRestoring ? 0 : replicas, selector, template };
+  const spec = { replicas, selector, template };
   return ownedBy(app, 'pooler', { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: pooler }, spec });
 }
 
