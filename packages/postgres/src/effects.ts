@@ -7,7 +7,7 @@ import {
 } from '@berth/application';
 import { type Kind, type KubeObject, kinds } from '@berth/kube';
 import type { Part, Preview, Sentences } from '@berth/plan';
-import { claimName } from './layout.ts';
+import { claimName, ordinalOf } from './layout.ts';
 import { requestedSize } from './members/claims.ts';
 import { readFacts } from './state/facts.ts';
 
@@ -26,11 +26,16 @@ function changeEffects(before: Preview, after: Preview): Sentences {
   };
   const claim = after.find(kinds.claim);
   const roll = now.clustersize > 1 ? 'one by one, standbys first' : 'with a short outage, as there is only one';
+  const rolls = changed(kinds.statefulSet, ({ spec }) => spec?.template);
+  const reloads = changed(kinds.claim, (each) => readFacts([each]).settings?.parameters);
+  const primaryLeaves = ordinalOf(before.report.status?.database?.primary ?? '') >= now.clustersize;
+  const switchesOver = primaryLeaves || (rolls && now.clustersize > 1);
   return [
     was.clustersize !== now.clustersize && `The database goes from ${was.clustersize} to ${now.clustersize} members.`,
-    changed(kinds.statefulSet, ({ spec }) => spec?.template) && `The database's members restart, ${roll}.`,
-    changed(kinds.claim, (each) => readFacts([each]).settings?.parameters) &&
-      `Postgres reloads its parameters. If one needs it, the members restart, ${roll}.`,
+    rolls && `The database's members restart, ${roll}.`,
+    reloads && `Postgres reloads its parameters. If one needs it, the members restart, ${roll}.`,
+    switchesOver && 'A standby takes over as the primary, which empties unlogged tables.',
+    !switchesOver && reloads && now.clustersize > 1 && 'A standby may then take over, which empties unlogged tables.',
     claim && changed(kinds.claim, requestedSize) && `The database's volumes grow to ${requestedSize(claim)}.`,
     (differ(was.passwordSecretRef, now.passwordSecretRef) ||
       (!!was.pooler === !!now.pooler &&

@@ -87,7 +87,7 @@ export function SwitchoverDialog(props: ActionDialogProps): ReactNode {
     <Confirm
       {...props}
       title="Switch over to a standby?"
-      description={`A standby takes over from ${app.status.database?.primary ?? 'the primary'}. Open connections close, and writes pause for a few seconds.`}
+      description={`A standby takes over from ${app.status.database?.primary ?? 'the primary'}. Open connections close, writes pause for a few seconds, and unlogged tables are emptied.`}
       verb="Switch over"
       done="Asked for a switchover"
       run={() => client.application.act.mutate({ ...ref, action: 'switchover' })}
@@ -99,7 +99,7 @@ export function UpdateDatabaseDialog(props: ActionDialogProps): ReactNode {
   const { ref, app } = useCurrentApplication();
   const how =
     (app.status.database?.members?.length ?? 0) > 1
-      ? 'They are replaced one by one, standbys first. Open connections close, and writes pause for a few seconds.'
+      ? 'They are replaced one by one, standbys first. Open connections close, writes pause for a few seconds, and unlogged tables are emptied.'
       : 'There is only one, so the database is down until its replacement has started.';
   return (
     <Confirm
