@@ -67,7 +67,8 @@ test('a database made in the form shows its figures, and a failed backup reaches
   await expect(page.getByRole('group', { name: 'Transactions' })).toContainText(/\d a second/);
   await expect(rows(page, 'Roles')).toHaveText(['analystReadshop-db-analyst']);
   await expect(rows(page, 'Running now')).toHaveText([/LOCK orders.*Blocks 1/, /WHERE card = \?Blocked by/]);
-  await expect(rows(page, 'Slowest statements').first()).toContainText('FROM orders WHERE n = $2 AND card <> $3');
+  for (const statement of ['FROM orders WHERE n = $2 AND card <> $3', 'CREATE TABLE orders AS'])
+    await expect(rows(page, 'Slowest statements').filter({ hasText: statement })).toHaveCount(1);
   await expect(rows(page, 'Largest tables')).toHaveText([/public.orders.* MiB.*50,000/]);
   await expect(page.getByRole('main')).not.toContainText('card 411');
   await expectAccessible(page);

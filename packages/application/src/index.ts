@@ -10,6 +10,7 @@ export * from './history.ts';
 export * from './kstatus.ts';
 export * from './mask.ts';
 export * from './metadata.ts';
+export * from './monitor-answer.ts';
 export * from './names.ts';
 export * from './normalize.ts';
 export * from './process-pod.ts';

@@ -1,4 +1,3 @@
-export type { DatabaseDetails } from './database/answer.ts';
 export { type DatabaseFigures, readDatabaseFigures } from './database/read.ts';
 export type { Figures } from './database/series.ts';
 export { type ContainerSummary, type PodSummary, summarizePod } from './pod.ts';

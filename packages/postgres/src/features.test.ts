@@ -18,7 +18,6 @@ test('memory settings follow resources, unless parameters names them', () => {
     maintenance_work_mem: '512MB',
     Work_Mem: '1MB',
     shared_preload_libraries: 'pg_stat_statements',
-    'pg_stat_statements.track_utility': 'off',
   });
   expect(tuned({ requests: { memory: '8Gi' } }, { max_connections: '200' }).work_mem).toBe('10MB');
   expect(tuned({ limits: { memory: '256Mi' } }).shared_buffers).toBe('64MB');

@@ -1,6 +1,12 @@
-import { type ApplicationResource, names, normalizeDatabase, parseQuantity } from '@berth/application';
+import {
+  type ApplicationResource,
+  type DatabaseDetails,
+  MonitorAnswer,
+  names,
+  normalizeDatabase,
+  parseQuantity,
+} from '@berth/application';
 import { askPod, isKubeError, type KubeClient, kinds } from '@berth/kube';
-import { answerSchema, type DatabaseDetails } from './answer.ts';
 import { type Figures, mergeSeries, secondsUntilFull } from './series.ts';
 
 export interface DatabaseFigures {
@@ -42,7 +48,7 @@ export async function readDatabaseFigures(
     members.map(async ({ name }) => {
       const request = JSON.stringify({ brief, token: name === primary ? token : undefined });
       const line = await askPod(client, { namespace: resource.metadata.namespace, name }, { ...MONITOR, request });
-      return answerSchema.parse(JSON.parse(line));
+      return MonitorAnswer.parse(JSON.parse(line));
     }),
   );
   const answers = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));

@@ -46,3 +46,14 @@ test('the time until the disk is full follows the last hours, and needs ten minu
   ])
     expect(secondsUntilFull(series)).toBeUndefined();
 });
+
+test("a sample of the node's disk changes neither the chart nor the forecast", () => {
+  const steady = [0, 300, 600, 900].map((at) => primary(at, 1));
+  const series = mergeSeries([steady, [{ at: 590, diskUsed: 9000, diskSize: 10_000 }, standby(890)]]);
+  expect(series.map(({ diskUsed }) => diskUsed)).toEqual([10, 10, 10, 10]);
+  expect(secondsUntilFull(series)).toBeUndefined();
+});
+
+test('a disk that has grown once, and then no more, has no forecast', () => {
+  expect(secondsUntilFull([standby(0), standby(600), standby(700, 60), standby(1400, 60)])).toBeUndefined();
+});

@@ -1,4 +1,4 @@
-import type { Sample } from './answer.ts';
+import type { Sample } from '@berth/application';
 
 /** The database at one time. The disk is that of its fullest member. */
 export interface Figures extends Omit<Sample, 'transactions' | 'blocksHit' | 'blocksRead'> {
@@ -28,12 +28,16 @@ function withRates(samples: Sample[]): Figures[] {
   });
 }
 
+/** No volume shrinks, so a sample with a larger size than the last is of the node's disk. */
+const ofVolume = (samples: Sample[]): Sample[] =>
+  samples.filter(({ diskSize }) => diskSize <= 1.5 * (samples.at(-1)?.diskSize ?? 0));
+
 const fullness = ({ diskUsed, diskSize }: Figures): number => diskUsed / diskSize;
 
 /** Oldest first: at each time, the figures of whichever member was the primary. */
 export function mergeSeries(members: Sample[][]): Figures[] {
   const all = members
-    .flatMap((samples, member) => withRates(samples).map((figures) => ({ member, figures })))
+    .flatMap((samples, member) => withRates(ofVolume(samples)).map((figures) => ({ member, figures })))
     .sort((a, b) => a.figures.at - b.figures.at);
   const ledAt = all.flatMap(({ figures }) => (figures.connections === undefined ? [] : figures.at));
   const latest = new Map<number, Figures>();
@@ -53,11 +57,14 @@ export function mergeSeries(members: Sample[][]): Figures[] {
 export function secondsUntilFull(series: Figures[], mostBytes = 0): number | undefined {
   const last = series.at(-1);
   const recent = series.filter(({ at }) => last && last.at - at <= TREND_SECONDS);
-  if (!last || !recent[0] || last.at - recent[0].at < SHORTEST_TREND_SECONDS) return undefined;
+  const earlier = recent.findLast(({ at }) => last && last.at - at >= SHORTEST_TREND_SECONDS);
+  if (!last || !earlier) return undefined;
   const mean = (read: (figures: Figures) => number): number =>
     recent.reduce((sum, each) => sum + read(each), 0) / recent.length;
   const [time, used] = [mean(({ at }) => at), mean(({ diskUsed }) => diskUsed)];
   const slope = mean(({ at, diskUsed }) => (at - time) * (diskUsed - used)) / mean(({ at }) => (at - time) ** 2);
   const seconds = Math.max(0, Math.max(last.diskSize, mostBytes) - last.diskUsed) / slope;
-  return slope > 0 && seconds < LONGEST_FORECAST_SECONDS ? seconds : undefined;
+  // One step, such as a restore or an import, tilts the line for hours.
+  const isStillFilling = (last.diskUsed - earlier.diskUsed) / (last.at - earlier.at) > slope / 10;
+  return slope > 0 && isStillFilling && seconds < LONGEST_FORECAST_SECONDS ? seconds : undefined;
 }

@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import checks
 from clients import admin, login_error, patch_own_pod, patroni, read_setup, say
@@ -100,7 +100,7 @@ class Agent:
             self.check_resources()
         if self.check_hang():
             return
-        status = self.parameters.read_status()
+        status = cast("dict[str, object]", json.loads(patroni("GET", "/patroni")[1]))
         state = status.get("state")
         if state != "running":
             self.report.pop("login", None)
@@ -108,6 +108,7 @@ class Agent:
                 self.report["startFailed"] = True
             return
         self.report["startFailed"] = False
+        self.parameters.refresh()
         is_primary = status.get("role") == "primary"
         if is_due or self.report.get("login") != self.report["secret"]:
             self.check_login(is_primary)
@@ -144,7 +145,7 @@ class Agent:
         self.report.pop("freeBytes", None)
         if (free := checks.low_free_bytes()) is not None:
             self.report["freeBytes"] = free
-        used, size = self.monitor.latest.get("diskUsed", 0), self.monitor.latest.get("diskSize", 0)
+        used, size = self.monitor.latest["diskUsed"], self.monitor.latest["diskSize"]
         # In steps of 5%, and once given it ends only at 75%, so that reports stay rare.
         was_almost_full = self.report.pop("usedBytes", None)
         if size and used >= size * (0.75 if was_almost_full else 0.8):

@@ -1,5 +1,7 @@
 """What the agent can find out about its member. Nothing here changes anything."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
@@ -9,7 +11,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from clients import admin, patroni, psql
+from clients import admin, psql
 
 PGDATA = Path(os.environ["PGDATA"])
 SSL_REQUEST = struct.pack("!II", 8, 80877103)
@@ -47,7 +49,7 @@ def has_checksum_failures() -> bool:
     return psql("SELECT sum(checksum_failures) > 0 FROM pg_stat_database").stdout.strip() == "t"
 
 
-def low_free_bytes() -> "int | None":
+def low_free_bytes() -> int | None:
     """Free space, once little is left. It is rounded down to a power of two, so that reports stay rare."""
     total, _, free = shutil.disk_usage(PGDATA.parent)
     return (1 << free.bit_length()) >> 1 if free < max(total / 10, 32 << 20) else None
@@ -59,11 +61,16 @@ def is_whole_file_system() -> bool:
     return any(root == "/" and point == str(PGDATA.parent) for _, _, _, root, point, *_ in mounts)
 
 
-def disk_use() -> "tuple[int, int]":
-    """Used and total bytes. A volume that shares its node's disk is measured against its claim's size."""
+def disk_use() -> tuple[int, int]:
+    """Used and total bytes. A volume that shares its node's disk is measured against its claim's size.
+
+    That is in Patroni's copy of its settings. Until a new member has one, an OSError says that nothing is known.
+    """
     total, _, free = shutil.disk_usage(PGDATA.parent)
-    claimed = json.loads(patroni("GET", "/config", timeout=2)[1]).get("berth", {}).get("diskBytes", total)
-    if total < 1.5 * claimed or is_whole_file_system():
+    if is_whole_file_system():
+        return total - free, total
+    claimed = int(json.loads((PGDATA / "patroni.dynamic.json").read_bytes()).get("berth", {}).get("diskBytes", total))
+    if total < 1.5 * claimed:
         return total - free, total
     # A file that goes meanwhile makes du fail, but it still prints the sum.
     output = subprocess.run(["du", "-skx", str(PGDATA.parent)], capture_output=True, check=False).stdout

@@ -3,20 +3,22 @@
 The primary's Service selects by `role`, and the PodDisruptionBudget doesn't count a member that is joining.
 """
 
+from __future__ import annotations
+
 import time
 
-from clients import NAME, cluster_members, kubernetes, patch_own_pod, say
+from clients import NAME, ClusterMember, cluster_members, kubernetes, patch_own_pod, say
 
 JOINING = "delivion.io/joining"
 LEADER_LOCK = NAME.rpartition("-")[0] + "-leader"
 
 
-def synchronous_standby(members: dict) -> "str | None":
+def synchronous_standby(members: dict[str, ClusterMember]) -> str | None:
     states = ((name, member.get("role"), member.get("state")) for name, member in members.items())
     return next((name for name, role, state in states if (role, state) == ("sync_standby", "streaming")), None)
 
 
-def unlabel_former_primaries(members: dict) -> None:
+def unlabel_former_primaries(members: dict[str, ClusterMember]) -> None:
     """A primary whose node is lost can't remove its label, and stays ready until Kubernetes gives the node up."""
     for name in members.keys() - {NAME}:
         metadata = kubernetes("GET", f"pods/{name}")["metadata"]
@@ -34,7 +36,7 @@ class Membership:
 
     def __init__(self) -> None:
         self.is_joining = True
-        self.is_labelled = None
+        self.is_labelled: bool | None = None
         self.was_leader = False
 
     def step(self) -> None:

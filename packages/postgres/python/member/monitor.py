@@ -3,6 +3,8 @@
 A request is one line, with Patroni's API authorization if it asks for details, and the answer is one line of JSON.
 """
 
+from __future__ import annotations
+
 import contextlib
 import hmac
 import json
@@ -11,12 +13,15 @@ import subprocess
 import threading
 import time
 from pathlib import Path
-from typing import Callable
+from typing import TYPE_CHECKING, Callable, Final, cast
 
 import checks
 from catalog import SEGMENT_BYTES
 from clients import OWN_SETTINGS, admin, psql
 from normalize import normalize
+
+if TYPE_CHECKING:
+    from messages import DatabaseDetails, MonitorAnswer, Sample
 
 PORT = 8009
 STORE = checks.PGDATA.with_name(".samples.json")
@@ -24,69 +29,72 @@ SAMPLE_SECONDS, FRESH_SECONDS = 15, 2
 # Samples older than an hour are merged, and the store is written, this often.
 BUCKET_SECONDS = 300
 KEPT_SECONDS = 25 * 3600
-PEAKS = ("connections", "lagBytes", "lagSeconds", "backlogBytes")
+PEAKS: Final = ("connections", "lagBytes", "lagSeconds", "backlogBytes")
 
 
-def run_file(name: str) -> "list[str]":
+def run_file(name: str) -> dict[str, object]:
+    """The JSON objects that it prints, as one."""
     database = admin("app-database")
     quoted = database.replace("\\", "\\\\").replace("'", "\\'")
     variables = ["-v", f"database={database}", "-v", f"connection=dbname='{quoted}'"]
     script = Path(__file__).with_name(name).read_text()
     with contextlib.suppress(subprocess.TimeoutExpired):
-        return psql(script, *variables, PGOPTIONS=f"{OWN_SETTINGS} -c statement_timeout=3s").stdout.split("\n")[:-1]
-    return []
+        output = psql(script, *variables, PGOPTIONS=f"{OWN_SETTINGS} -c statement_timeout=3s").stdout
+        return {key: value for line in output.split("\n")[:-1] for key, value in json.loads(line).items()}
+    return {}
 
 
-def thinned(samples: "list[dict]", now: float) -> "list[dict]":
+def thinned(samples: list[Sample], now: float) -> list[Sample]:
     """Counters are cumulative, so a bucket's last sample has its mean rate. Gauges keep their peak."""
-    kept: dict = {}
+    kept: dict[float, Sample] = {}
     for sample in samples:
         if sample["at"] > now - KEPT_SECONDS:
             key = sample["at"] if sample["at"] > now - 3600 else sample["at"] // BUCKET_SECONDS
-            before = kept.get(key, {})
-            peaks = {name: max(sample[name], before.get(name, 0)) for name in PEAKS if name in sample}
-            kept[key] = {**sample, **peaks}
+            before, kept[key] = kept.get(key, sample), sample.copy()
+            for name in PEAKS:
+                if name in sample:
+                    kept[key][name] = max(sample[name], before.get(name, 0))
     return list(kept.values())
 
 
-def details() -> dict:
-    found = dict(zip(("statements", "activity", "tables"), map(json.loads, run_file("details.sql"))))
-    for row in [*(found.get("statements") or []), *found.get("activity", [])]:
-        row["statement"] = normalize(row["statement"])
-    for table in found.get("tables", []):
-        table["rows"] = table.pop("liveRows") or max(0, table["knownRows"])
-        del table["knownRows"]
-    return {key: value for key, value in found.items() if value is not None}
+def details() -> DatabaseDetails:
+    found = cast("DatabaseDetails", run_file("details.sql"))
+    for statement in found.get("statements", []):
+        statement["statement"] = normalize(statement["statement"])
+    for session in found.get("activity", []):
+        session["statement"] = normalize(session["statement"])
+    return found
 
 
 class Monitor:
-    def __init__(self, archived_until: "Callable[[], float | None]") -> None:
+    def __init__(self, archived_until: Callable[[], float | None]) -> None:
         self.archived_until = archived_until
         self.lock = threading.Lock()
-        self.latest: dict = {"at": 0}
-        self.samples: list = []
+        self.latest: Sample = {"at": 0, "diskUsed": 0, "diskSize": 0}
+        self.samples: list[Sample] = []
         with contextlib.suppress(OSError, ValueError):
             self.samples = json.loads(STORE.read_bytes())
 
-    def sample(self) -> dict:
+    def sample(self) -> Sample:
         with self.lock:
             if time.time() - self.latest["at"] >= FRESH_SECONDS:
                 used, total = checks.disk_use()
-                sample = {"at": round(time.time()), "diskUsed": used, "diskSize": total}
-                for line in run_file("figures.sql"):
-                    sample.update(json.loads(line))
+                disk = {"at": round(time.time()), "diskUsed": used, "diskSize": total}
+                sample = cast("Sample", {**disk, **run_file("figures.sql")})
                 if until := self.archived_until():
                     waiting = sum(1 for _ in checks.PGDATA.glob("pg_wal/archive_status/*.ready"))
-                    sample.update(backlogBytes=waiting * SEGMENT_BYTES, archiveLagSeconds=round(time.time() - until))
+                    sample["backlogBytes"] = waiting * SEGMENT_BYTES
+                    sample["archiveLagSeconds"] = round(time.time() - until)
                 self.latest = sample
             return self.latest
 
-    def answer(self, request: dict) -> dict:
+    def answer(self, token: str, is_brief: bool) -> MonitorAnswer:
         latest = self.sample()
         earlier = [each for each in self.samples if each["at"] < latest["at"]]
-        is_allowed = hmac.compare_digest(request.get("token", "").encode(), admin("api-authorization").encode())
-        samples = [*earlier[-1 if request.get("brief") else 0 :], latest]
-        return {"samples": samples, **({"details": details()} if is_allowed else {})}
+        answer: MonitorAnswer = {"samples": [*earlier[-1 if is_brief else 0 :], latest]}
+        if hmac.compare_digest(token.encode(), admin("api-authorization").encode()):
+            answer["details"] = details()
+        return answer
 
     def serve(self) -> None:
         monitor = self
@@ -96,7 +104,8 @@ class Monitor:
 
             def handle(self) -> None:
                 with contextlib.suppress(OSError, ValueError):
-                    answer = monitor.answer(json.loads(self.rfile.readline(1000)))
+                    request = cast("dict[str, object]", json.loads(self.rfile.readline(1000)))
+                    answer = monitor.answer(str(request.get("token")), bool(request.get("brief")))
                     self.wfile.write(json.dumps(answer, separators=(",", ":")).encode() + b"\n")
                     # A port forward can drop what is in flight when this side closes first.
                     self.rfile.read(1)

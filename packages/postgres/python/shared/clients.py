@@ -35,11 +35,16 @@ class Metadata(TypedDict):
     annotations: dict[str, str]
 
 
+class PodStatus(TypedDict, total=False):
+    podIP: str
+    conditions: list[dict[str, str]]
+
+
 class KubernetesObject(TypedDict):
     """What Berth reads of an object, or of a list of them."""
 
     metadata: Metadata
-    status: dict[str, object]
+    status: PodStatus
     items: list[KubernetesObject]
 
 

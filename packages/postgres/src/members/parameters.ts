@@ -51,7 +51,7 @@ function memoryParameters({ database: { resources } }: Application, connections:
 
 /** `parameters`, with memory settings from `resources` and the statistics of statements. */
 export function tunedParameters(app: Application, parameters: Parameters): Parameters {
-  const own = { ...memoryParameters(app, maxConnections(parameters)), 'pg_stat_statements.track_utility': 'off' };
+  const own = memoryParameters(app, maxConnections(parameters));
   const given = lowerCased(parameters);
   const all = { ...Object.fromEntries(Object.entries(own).filter(([name]) => !(name in given))), ...parameters };
   return app.database.hasOwnImage ? all : withLibraries(all, ['pg_stat_statements']);

@@ -72,3 +72,39 @@ test("a member is replaced for a newer Berth's set-up only on request", () =>
   always(({ app, observed }) => {
     expect(planStep(app, observed, 'digest').replace?.outdated).not.toBe('setup');
   }));
+
+test('the members are as asked only once none has a restart pending, whatever has been tried', () =>
+  always(({ app, observed, members }) => {
+    for (const member of members) {
+      member.restartRequest = 'digest.tried';
+      Object.assign(member.report, { situation: 'tried', restarted: 'digest.tried' });
+    }
+    const { progress, restart } = planStep(app, observed, 'digest');
+    const isPending =
+      members.some(({ ready, role }) => ready && role === 'primary') &&
+      members.some(({ report }) => report.pendingRestart);
+    expect([restart, isPending && !progress]).toEqual([undefined, false]);
+  }));
+
+test("a standby takes a lowered limit once it has replayed the primary's restart, however late that is", () => {
+  const members = ['primary', 'synchronous'].map((role, ordinal) => ({
+    role,
+    ordinal,
+    name: role,
+    ready: true,
+    healthy: true,
+    restartRequest: '',
+    report: { parameters: 'digest', pendingRestart: true, situation: 'high' },
+  }));
+  const observed = { ...NOTHING_OBSERVED, hasData: true, members };
+  function next(isPending) {
+    const { restart, progress } = planStep({ database: { clustersize: 2 }, actions: {} }, observed, 'digest');
+    if (!restart) return progress?.reason;
+    restart.member.restartRequest = restart.token;
+    Object.assign(restart.member.report, { restarted: restart.token, pendingRestart: isPending });
+    return restart.member.name;
+  }
+  expect([next(true), next(false), next()]).toEqual(['synchronous', 'primary', 'Rolling']);
+  members[1].report.situation = 'low';
+  expect([next(false), next()]).toEqual(['synchronous', undefined]);
+});

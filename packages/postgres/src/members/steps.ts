@@ -45,18 +45,18 @@ function switchTo(primary: Member, candidates: Member[], why: MemberStep): Membe
 
 /**
  * Standbys restart before the primary, since they can't replay WAL with a lower max_connections than the primary's. For
- * the same reason a lowered value takes effect on them only after the primary's restart, so they may restart twice.
+ * the same reason a lowered value takes effect on them only once they have replayed the primary's restart, so they may
+ * restart twice. A member restarts once in each situation, so a restart that doesn't help is never repeated.
  */
 function parameterRestart(primary: Member, standbys: Member[], parametersDigest: string): MemberStep['restart'] {
-  const inPlace = `${parametersDigest}.primary`;
-  const primaryIsDone = primary.restartRequest === inPlace;
-  const token = `${parametersDigest}.${primaryIsDone ? 'after' : 'before'}`;
-  const primaryIsDue = primary.report.pendingRestart && !primaryIsDone;
-  const standby = standbys.find(
-    (member) => (member.report.pendingRestart || primaryIsDue) && member.restartRequest !== token,
-  );
-  if (standby) return { member: standby, token };
-  return primaryIsDue ? { member: primary, token: inPlace } : undefined;
+  const once = (member: Member, stage: string): MemberStep['restart'] => {
+    const token = `${parametersDigest}.${member.report.situation ?? stage}`;
+    return member.restartRequest === token ? undefined : { member, token };
+  };
+  const inPlace = once(primary, 'primary');
+  const ofPrimary = primary.report.pendingRestart ? inPlace : undefined;
+  const due = standbys.filter(({ report }) => report.pendingRestart || ofPrimary);
+  return due.map((member) => once(member, inPlace ? 'before' : 'after')).find(Boolean) ?? ofPrimary;
 }
 
 export function planStep(app: Application, observed: Observed, parametersDigest: string): MemberStep {
@@ -133,5 +133,9 @@ export function planStep(app: Application, observed: Observed, parametersDigest:
   // A standby that still has the higher value of a lowered limit would keep it as the primary.
   const canHandOver = clustersize > 1 && !standbys.some(({ report }) => report.pendingRestart);
   if (restart?.member === primary && canHandOver) return switchTo(primary, staying, rolling);
-  return restart ? { ...rolling, restart } : {};
+  if (restart) return { ...rolling, restart };
+  const behind = members.find(({ report }) => report.pendingRestart);
+  return behind
+    ? doing('Rolling', `${behind.name} still runs with an earlier value of a parameter. If that lasts, delete its pod.`)
+    : {};
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { RecoveryReport } from './archive.ts';
 
+export { DatabaseDetails, MonitorAnswer, Sample } from '@berth/application';
+
 export const Role = z.object({
   access: z.enum(['read', 'write']),
   createDatabase: z.boolean().optional(),
@@ -26,9 +28,11 @@ export const AgentReport = z
     secret: z.string(),
     login: z.string(),
     major: z.string(),
-    /** The digest of the parameters that it has loaded. */
+    /** The digest of the parameters that Postgres has loaded, and whether it still runs with another value of one. */
     parameters: z.string(),
     pendingRestart: z.boolean(),
+    /** New whenever a restart would have a new outcome: with the parameters, the role, or the primary's limits. */
+    situation: z.string(),
     /** The last value of the restart annotation that it has acted on. */
     restarted: z.string(),
     /** Postgres's error messages. */

@@ -23,10 +23,13 @@ const statementColumn = {
   ),
 };
 
-function stateOf({ pid, state, blockedBy }: Session, all: Session[]): ReactNode {
-  if (blockedBy.length > 0) return <Status tone="bad">Blocked by {blockedBy.join(', ')}</Status>;
+function stateOf({ pid, state, blockedBy, hasAdvisoryLock }: Session, all: Session[]): ReactNode {
+  const blockers = blockedBy.map((each) => each || 'a prepared transaction');
+  if (blockers.length > 0) return <Status tone="bad">Blocked by {blockers.join(', ')}</Status>;
   const blocked = all.filter((other) => other.blockedBy.includes(pid)).length;
-  return blocked > 0 ? <Status tone="warn">Blocks {blocked}</Status> : capitalize(state);
+  const own = state === 'idle' && hasAdvisoryLock ? 'Idle with an advisory lock' : capitalize(state);
+  if (blocked === 0) return own;
+  return <Status tone="warn">{state === 'active' ? `Blocks ${blocked}` : `${own}, blocks ${blocked}`}</Status>;
 }
 
 export function DetailCards(): ReactNode {
@@ -43,7 +46,11 @@ export function DetailCards(): ReactNode {
     rows ? none : data ? "The primary doesn't answer." : 'Asking the primary.';
   return (
     <>
-      <Card flush title="Running now" description="Longest first. Values are left out.">
+      <Card
+        flush
+        title="Running now"
+        description="Longest first. An idle session shows its last statement. Values are left out."
+      >
         <Table
           label="Running now"
           rows={activity ?? []}

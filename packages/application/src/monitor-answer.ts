@@ -3,7 +3,7 @@ import { z } from 'zod';
 const optional = z.number().optional();
 
 /** Only the primary has more than its disk. Transactions and blocks are counted since Postgres last reset them. */
-const sample = z.object({
+export const Sample = z.object({
   /** In seconds since 1970. */
   at: z
     .number()
@@ -36,21 +36,24 @@ const session = z.object({
   role: z.string().nullable(),
   state: z.string(),
   waitsFor: z.string().nullable(),
+  /** Of an idle session, its last. Empty in another database. */
   statement: z.string(),
-  /** Since its transaction began. */
+  /** Since its transaction began, or since it went idle. */
   seconds: z.number().nullable(),
+  /** 0 stands for a prepared transaction. */
   blockedBy: z.array(z.number()),
+  hasAdvisoryLock: z.boolean().optional(),
 });
 
 const table = z.object({ name: z.string(), rows: z.number(), bytes: z.number().nullable(), indexBytes: z.number() });
 
 /** Each is absent if Postgres didn't give it. Statements have no values. */
-const details = z
+export const DatabaseDetails = z
   .object({ statements: z.array(statement), activity: z.array(session), tables: z.array(table) })
   .partial();
 
 /** What a member's monitor.py answers. It is checked, since an Application's author can choose the image. */
-export const answerSchema = z.object({ samples: z.array(sample).max(1000), details: details.optional() });
+export const MonitorAnswer = z.object({ samples: z.array(Sample).max(1000), details: DatabaseDetails.optional() });
 
-export type Sample = z.infer<typeof sample>;
-export type DatabaseDetails = z.infer<typeof details>;
+export type Sample = z.infer<typeof Sample>;
+export type DatabaseDetails = z.infer<typeof DatabaseDetails>;
