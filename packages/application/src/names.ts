@@ -44,7 +44,7 @@ export interface Names {
   database: string;
   primaryService: string;
   standbyService: string;
-  /** Selects the primary during a restore, while the other two Services select no pod. */
+  /** Selects the candidate of a restore, for the Job that loads a dump into it. */
   restoreService: string;
   connectionSecret: string;
   /** The superuser's and Patroni's passwords and the TLS key. Only the members get it. */

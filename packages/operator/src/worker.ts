@@ -9,18 +9,19 @@ import {
 } from '@berth/application';
 import { ignoreNotFound, keyOf, messageOf, type Outcome, type Priority, refOf, type WorkQueue } from '@berth/kube';
 import { soonest } from '@berth/plan';
+import { migrationSteps } from '@berth/postgres';
 import type { Caches } from './cache/caches.ts';
 import { writerOf } from './cache/trim.ts';
 import { applyDeletionPolicy, type Deletion } from './data/deletion.ts';
 import { applyDependencyPolicies } from './data/dependencies.ts';
 import { DriftExceptions } from './engine/drift.ts';
+import { cacheReader } from './engine/reader.ts';
 import { Writer, type WriterState } from './engine/writer.ts';
 import { invalidSpec, type ReconcileContext, reconcile } from './reconcile.ts';
 import type { ReconcileCause, WatchedChanges } from './report/causes.ts';
 import { type Reported, reportedOf } from './report/reported.ts';
 import { type ReportSinks, report, reportDeletion } from './report/reporter.ts';
 import { Deadlines } from './status/deadlines.ts';
-import { upgradeSteps } from './upgrade.ts';
 
 export interface WorkerContext extends ReconcileContext {
   caches: Caches;
@@ -33,6 +34,8 @@ interface ApplicationState extends WriterState {
   uid?: string;
   /** The last generation that passed `invalidSpec`. */
   validated?: number;
+  /** Its objects have had what those of an earlier release need. */
+  isMigrated?: boolean;
   deadlines: Deadlines;
   reported: Reported;
 }
@@ -131,13 +134,14 @@ export class Worker {
     const state = known ?? stateFromStatus(resource);
     this.#states.set(key, state);
 
-    for (const step of upgradeSteps(resource, caches)) {
+    for (const step of state.isMigrated ? [] : migrationSteps(resource, cacheReader(resource, ['database'], caches))) {
       const failure = await new Writer(app, this.#context, state).take(step);
       if (!failure) continue;
       // Keep the watched changes, for the retry to record.
       this.#watched.set(key, { ...this.#watched.get(key), ...watched });
       throw new Error(failure.message);
     }
+    state.isMigrated ||= !app.suspend;
     const invalid = state.validated === app.generation ? undefined : invalidSpec(resource);
     if (!invalid) state.validated = app.generation;
     const result = invalid ?? (await reconcile(resource, app, this.#context, state));

@@ -78,8 +78,17 @@ export class MemoryCluster {
         status: live.status,
       });
     },
-    delete: async ({ kind }, { name }) =>
-      this.objects.has(`${kind}/${name}`) && this.#write('delete', `${kind}/${name}`),
+    delete: async ({ kind }, { name }) => {
+      if (kind !== 'Pod') return this.objects.has(`${kind}/${name}`) && this.#write('delete', `${kind}/${name}`);
+      this.#write('delete', `Pod/${name}`);
+      this.pods.find(({ metadata }) => metadata.name === name).metadata.deletionTimestamp = new Date().toISOString();
+      return true;
+    },
+    patch: async (_, { name }, { metadata }) => {
+      const pod = this.pods.find((each) => each.metadata.name === name);
+      for (const key of ['labels', 'annotations']) Object.assign(pod.metadata[key], metadata[key]);
+      return pod;
+    },
   };
 
   #labelled = () =>
@@ -92,7 +101,7 @@ export class MemoryCluster {
       indexed: () => this.#labelled().filter((object) => object.kind === kind),
       record: () => undefined,
     }),
-    pods: { indexed: () => this.pods },
+    pods: { indexed: () => this.pods, record: () => undefined },
     autoscalers: { indexed: () => [] },
   };
 

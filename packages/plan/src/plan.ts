@@ -33,8 +33,11 @@ export const stalled = (reason: Reason, message: string): Readiness => ({ state:
 
 /** Why the engine could not read or write an object. */
 export interface Failure extends Readiness {
-  reason: 'NameConflict' | 'InvalidSpec' | 'Refused' | 'QuotaExceeded' | 'CannotGrow' | 'Retrying';
+  reason: 'NameConflict' | 'InvalidSpec' | 'Refused' | 'QuotaExceeded' | 'CannotGrow' | 'Retrying' | 'StateDamaged';
 }
+
+/** Thrown by an observer that can't trust what it has read. Nothing of its part is then written or pruned. */
+export class DamagedState extends Error {}
 
 /** An object without an owner reference is retained: it outlives the plan and the Application. */
 export interface Desired<T extends KubeObject = KubeObject> {

@@ -1,4 +1,4 @@
-import { type Application, names } from '@berth/application';
+import { type Application, LABELS, names } from '@berth/application';
 import {
   type ConfigMap,
   type Deployment,
@@ -8,11 +8,12 @@ import {
   type Pod,
   type StatefulSet,
 } from '@berth/kube';
-import { type CacheReader, endOf, isOurs, type Reader } from '@berth/plan';
+import { type CacheReader, DamagedState, endOf, isOurs, type Reader, type Readiness } from '@berth/plan';
 import { claimName, ordinalOf, POOLED } from './layout.ts';
 import { type Member, readMembers } from './members/members.ts';
 import { type PatroniState, patroniMapName, readPatroniState } from './members/patroni-state.ts';
-import { type Facts, readFacts } from './state/facts.ts';
+import { FACTS, type Facts, readFacts } from './state/facts.ts';
+import { readStored } from './state/stored.ts';
 
 export interface Observed {
   statefulSet?: StatefulSet;
@@ -21,12 +22,16 @@ export interface Observed {
   backupClaim?: PersistentVolumeClaim;
   configMaps: ConfigMap[];
   facts: Partial<Facts>;
+  /** Why stored state can't be read. */
+  damage?: Readiness;
   store: PatroniState;
   members: Member[];
   jobs: Job[];
   pods: Pod[];
   /** How many pods of the app, its processes and its release commands have not ended. */
   clientPods: number;
+  /** How many of them run a release command. */
+  commandPods: number;
   /** How many of them connect through the pooler. */
   pooledClients: number;
   pooler?: Deployment;
@@ -56,7 +61,10 @@ export function observeCache(
   const statefulSet = found.statefulSet ?? read.get(kinds.statefulSet, database);
   const store = readPatroniState((key) => read.get(kinds.configMap, patroniMapName(app, key)));
   const config = read.get(kinds.configMap, patroniMapName(app, 'config'));
-  const facts = readFacts([...claims, store.initialize ? config : undefined]);
+  const { value: facts = {} as Partial<Facts>, damage } = readStored(FACTS, [
+    ...claims,
+    store.initialize ? config : undefined,
+  ]);
   const pods = read.pods();
   const clients = ['app', 'process', 'release']
     .flatMap((component) => read.pods(component))
@@ -69,11 +77,13 @@ export function observeCache(
     backupClaim: read.get(kinds.claim, backupClaim),
     configMaps: read.list(kinds.configMap),
     facts,
+    damage,
     store,
     members: readMembers(pods, statefulSet, store),
     jobs: read.list(kinds.job),
     pods,
     clientPods: clients.length,
+    commandPods: clients.filter(({ metadata }) => metadata.labels?.[LABELS.component] === 'release').length,
     pooledClients: clients.filter(({ metadata }) => metadata.annotations?.[POOLED]).length,
     pooler: read.get(kinds.deployment, names(app.name).pooler),
     hasData: !!store.initialize || facts.major !== undefined,
@@ -91,7 +101,8 @@ export async function observe(app: Application, read: Reader): Promise<Observed>
     claim,
     statefulSet: await read.find(kinds.statefulSet, names(app.name).database),
   });
-  const { statefulSet, members, jobs, createErrors } = observed;
+  const { statefulSet, members, jobs, createErrors, damage } = observed;
+  if (damage) throw new DamagedState(damage.message);
   for (const owner of [
     ...(statefulSet && members.length < (statefulSet.spec?.replicas ?? 0) ? [statefulSet] : []),
     ...jobs.filter((job) => !endOf(job) && !job.status?.active && !job.status?.succeeded),

@@ -60,13 +60,13 @@ test.for(['postgres', 'replicator', 'pg_monitor', 'a\nb', 'x'.repeat(64)])(
 
 const OWN_PODS = { podSelector: { matchLabels: { 'delivion.io/application': 'shop' } } };
 const REPORTS = { namespaceSelector: { matchLabels: { team: 'reports' } } };
-const OF_FIRST_RELEASE = { dbname: 'shop-db', user: 'app', major: '17' };
+const OF_FIRST_RELEASE = { dbname: 'shop-db', user: 'app', major: '17', settings: { image: 'spilo', parameters: {} } };
 
 test.for([
   ['a new database', {}, undefined, [{ podSelector: {} }]],
   ['allowFrom', { allowFrom: [REPORTS] }, undefined, [OWN_PODS, REPORTS]],
   ['an empty allowFrom', { allowFrom: [] }, undefined, [OWN_PODS]],
-  ['a database of release 0.1', {}, OF_FIRST_RELEASE, undefined],
+  ['a database of release 0.1', {}, OF_FIRST_RELEASE, [{ podSelector: {} }]],
   ['a database of release 0.1 with allowFrom', { allowFrom: [REPORTS] }, OF_FIRST_RELEASE, [OWN_PODS, REPORTS]],
 ] as const)('the NetworkPolicy of %s lets the right clients in', async ([, spec, facts, from]) => {
   const { policy } = await planFor(spec, facts);

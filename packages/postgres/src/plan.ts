@@ -1,6 +1,6 @@
 import type { Application, DatabaseStatus } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { desired, digest, idOf, type Plan, progressing, type Readiness } from '@berth/plan';
+import { desired, digest, type Plan, progressing, type Readiness } from '@berth/plan';
 import { intactLogin, renderConnectionSecret, renderInlineObjects } from './access/connection.ts';
 import { renderAdminSecret, revisionOf } from './access/credentials.ts';
 import { renderCaConfigMap, renderNetworkPolicy, renderServices } from './access/network.ts';
@@ -8,8 +8,9 @@ import { planPooler, renderPooler } from './access/pooler.ts';
 import { planSetup } from './access/setup.ts';
 import { planArchive } from './archive/archive.ts';
 import { renderOrders } from './archive/orders.ts';
-import { sizeDuring } from './data/operation.ts';
+import { membersToReplace } from './data/cut-over.ts';
 import { type Inputs, planData } from './data/plan.ts';
+import { ruleOf } from './data/steps.ts';
 import { planBackups } from './dumps/backups.ts';
 import { planIdentity } from './identity.ts';
 import { claimName, SETUP_ANNOTATION } from './layout.ts';
@@ -29,6 +30,8 @@ import { earlierScripts, renderJobScripts, renderMemberScripts } from './pods/sc
 import { reportPostgres } from './report.ts';
 import { FACTS } from './state/facts.ts';
 import { nextFacts } from './state/next-facts.ts';
+import { isActive } from './state/operation.ts';
+import { store } from './state/stored.ts';
 
 const CLEARING = progressing('Clearing', 'Waiting for what is left of an earlier database of this name to be deleted.');
 
@@ -54,24 +57,19 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   const disksize = storage.size;
 
   const data = planData(app, inputs, { loginWorks, disksize });
-  const { recovery, fill, lost, generation, isRestoring, isWithheld } = data;
+  const { operation, lost, isWithheld } = data;
+  const rule = ruleOf(operation);
   if (lost?.readiness && !observed.statefulSet) return blocked(lost.readiness, [], { startEmpty: lost.startEmpty });
   // Until the archive has been searched, what is left is the only sign that there was data.
-  const leftovers = isWithheld && !recovery.replacesLostData ? undefined : findLeftovers(app, observed);
+  const leftovers = isWithheld && !data.replacesLostData ? undefined : findLeftovers(app, observed);
   if (leftovers) return blocked(CLEARING, leftovers);
   if (password.problem && observed.claims.length === 0) return blocked(password.problem);
 
   if (refusal && isUnknownLocale && observed.claims.length === 0) return blocked(refusal);
 
   const { salt } = credentials;
-  const orders = renderOrders(app, {
-    archives,
-    disksize,
-    salt,
-    flush: recovery.flush?.token,
-    isBusy: !!(data.isRecovering || recovery.isRequestOpen || recovery.withholdsDatabase),
-    isUnproven: !!fill.isDue || ['switch', 'start', 'fill', 'abandon'].includes(recovery.restore?.step ?? ''),
-  });
+  const isBusy = isActive(operation) || !!data.withholdsDatabase;
+  const orders = renderOrders(app, { archives, disksize, salt, flush: data.flush, isBusy, isUnproven: false });
   const archive = planArchive(app, observed, archives.own, orders.archives);
   const facts = nextFacts(app, observed, data, {
     dbname,
@@ -83,19 +81,17 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   });
   const { image } = facts.settings;
   const parameters = facts.tuned ? tunedParameters(app, facts.settings.parameters) : facts.settings.parameters;
-  const phase = recovery.restore?.step;
   const backups = planBackups(app, observed, {
     image,
     storage: backupStorage,
-    isPopulated: facts.major !== undefined && !isRestoring,
-    isNeeded: phase === 'save' && !app.database.archive,
+    // A dump could displace the one that is being restored.
+    isPopulated: facts.major !== undefined && !isActive(operation) && !facts.unfilled,
   });
 
-  const size =
-    facts.unfilled && phase === 'failed' ? 0 : (sizeDuring(app, recovery.restore) ?? planSize(app, observed));
-  const isChangeable = !data.isRecovering || phase === 'start' || phase === 'return';
-  const step = isChangeable ? planStep(app, observed, digest(parameters)) : {};
-  const statefulSet = renderStatefulSet(app, { size, image, storage, generation });
+  // A member on empty volumes would run initdb.
+  const size = facts.unfilled && rule?.members !== 'candidate' ? 0 : planSize(app, observed);
+  const step = isActive(operation) ? {} : planStep(app, observed, digest(parameters));
+  const statefulSet = renderStatefulSet(app, { size, image, storage });
   const setup = statefulSet.spec?.template.metadata?.annotations?.[SETUP_ANNOTATION];
   const updatePending =
     data.image.isOutdated ||
@@ -106,13 +102,13 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
     ...Array.from({ length: Math.max(1, size) }, (_, ordinal) => claimName(app, ordinal)),
     ...observed.claims.map(({ metadata }) => metadata.name),
   ]);
-  const annotations = { [FACTS]: JSON.stringify(facts) };
+  const annotations = store(FACTS, facts);
   const claims = [...claimNames].map((name) => renderClaim(app, { name, annotations }, storage));
   const database = [
     ...desired(claims, 'amend'),
     ...patroni.objects,
     ...desired([statefulSet]),
-    ...desired([data.settings.checkJob, fill.job, backups.job, backups.claim], 'amend'),
+    ...desired([data.settings.checkJob, backups.job, backups.claim], 'amend'),
     ...desired([backups.schedule]),
   ];
 
@@ -120,35 +116,28 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   const servedLogin = (observed.hasData && !loginWorks && intactLogin(liveConnection)) || login;
   const pooler = planPooler(app, observed, servedLogin, liveConnection);
   const connection = renderConnectionSecret(app, salt, servedLogin, { isPooled: pooler.isUsed });
-  const extras = planSetup(app, observed, { roles: inputs.roles, login, salt, isRestoring, hasPooler: pooler.runs });
-  const pooling = {
-    image,
-    connection,
-    isRestoring,
-    maxConnections: maxConnections(parameters),
-    openToAll: facts.openToAll,
-  };
+  const extras = planSetup(app, observed, { roles: inputs.roles, login, salt, hasPooler: pooler.runs });
+  const pooling = { image, connection, maxConnections: maxConnections(parameters) };
   const inline = renderInlineObjects(app);
   const scripts = [renderMemberScripts(app), renderJobScripts(app)];
   const refresh = secretRefreshes(observed, revision, orders.revision, extras.revision);
-  const keptJobs = backups.keep.filter((job) => !recovery.jobs.some(({ object }) => idOf(object) === idOf(job)));
   return {
     sequences: [
       [
         // The Services come first: on a name conflict, no connection Secret may point at someone else's Service.
         ...desired([
-          ...renderServices(app, { isRestoring }),
+          ...renderServices(app, { isClosed: !!facts.unfilled || (rule?.members ?? 'serve') !== 'serve' }),
           renderAdminSecret(app, credentials, login, { ...orders.values, ...extras.values }),
           renderCaConfigMap(app, credentials['tls.crt']),
           ...scripts,
           ...renderAccess(app),
-          renderNetworkPolicy(app, facts),
+          renderNetworkPolicy(app),
           renderDisruptionBudget(app),
           connection,
         ]),
         ...(isWithheld ? desired([observed.statefulSet], 'leave') : database),
-        ...recovery.jobs,
-        ...desired([...keptJobs, ...earlierScripts(observed, scripts)], 'leave'),
+        ...(data.objects ?? []),
+        ...desired([...backups.keep, ...earlierScripts(observed, scripts)], 'leave'),
         ...desired(pooler.runs ? renderPooler(app, pooling) : []),
         ...extras.secrets.map((object) => ({ object, field: 'spec.database.spec.roles' })),
       ],
@@ -159,6 +148,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
       ...observed.claims.flatMap((claim) => expansionSteps(claim, storage)),
       ...expansionSteps(observed.backupClaim, backupStorage),
       ...memberWrites(step),
+      ...(operation ? membersToReplace(operation, observed) : []).map(({ pod }) => ({ delete: pod })),
       ...refresh.steps,
     ],
     report: reportPostgres(app, observed, {
@@ -177,12 +167,11 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
         refusal,
         password.problem,
         data.settings.readiness,
-        fill.readiness,
-        recovery.readiness,
+        data.readiness,
         extras.readiness,
         pooler.readiness,
       ],
-      notes: [fill.done, step.declined, patroni.primaryChanged, ...(recovery.notes ?? []), ...archive.notes],
+      notes: [step.declined, patroni.primaryChanged, ...data.notes, ...archive.notes],
       isSetUp: !extras.readiness,
       isPooling: pooler.readiness?.state !== 'progressing',
       awaitsSecretRefresh: refresh.isAwaited,

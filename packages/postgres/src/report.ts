@@ -1,12 +1,12 @@
-import { type Application, names, type RestoreStatus, roleSecretName } from '@berth/application';
+import { type Application, GROUP, names, roleSecretName } from '@berth/application';
 import type { ConfigMap, Secret, StatefulSet } from '@berth/kube';
 import { type Finding, type Plan, progressing, soonest } from '@berth/plan';
 import { intactLogin, renderBinding } from './access/connection.ts';
 import { poolerBinding } from './access/pooler.ts';
 import type { ArchivePlan } from './archive/archive.ts';
-import { failedRequest } from './data/operation.ts';
+import { restoreStatus } from './data/describe.ts';
+import { keptStatus, keptUntil } from './data/kept.ts';
 import type { DataPlan } from './data/plan.ts';
-import { isActive, type Restore, restoreStatus } from './data/record.ts';
 import { hostOf } from './layout.ts';
 import { requestedSize } from './members/claims.ts';
 import { withImageAdvice } from './members/image.ts';
@@ -16,6 +16,7 @@ import { POLL_MS } from './members/writes.ts';
 import type { Observed } from './observe.ts';
 import { databaseReadiness, type ReadinessInputs } from './readiness.ts';
 import type { Facts } from './state/facts.ts';
+import { isActive } from './state/operation.ts';
 
 export interface ReportInputs extends Omit<ReadinessInputs, 'warnings'> {
   data: DataPlan;
@@ -34,6 +35,8 @@ export interface ReportInputs extends Omit<ReadinessInputs, 'warnings'> {
 }
 
 const UPDATING = progressing('Updating', 'The members are about to change.');
+/** On the app's pods. They roll after a cut-over, since they may remember rows and types of the data before it. */
+const CUT_OVER = `${GROUP}/cut-over`;
 const ROUTED_AFTER_MS = 3000;
 
 /** A Service leads to a pod only a moment after it has become ready. */
@@ -42,34 +45,19 @@ function isRouted(primary: Member | undefined, now: number): boolean {
   return now - Date.parse(since ?? '') >= ROUTED_AFTER_MS;
 }
 
-function lastRestore(
-  { recovery, fill }: DataPlan,
-  recorded: Restore | undefined,
-  filled?: string,
-): RestoreStatus | undefined {
-  if (recovery.checking) return recovery.checking;
-  const { state, message } = fill.readiness ?? {};
-  if (message) return { phase: state === 'stalled' ? 'Failed' : 'Restoring', message };
-  return recorded
-    ? restoreStatus(recorded)
-    : filled === undefined
-      ? undefined
-      : { phase: 'Succeeded', message: filled };
-}
-
 export const reportPostgres =
   (app: Application, observed: Observed, inputs: ReportInputs): Plan['report'] =>
   (results) => {
     const { data, facts, loginWorks, step, backups, archive, statefulSet, connection, inline } = inputs;
-    const { recovery, isRecovering, isWithheld } = data;
+    const { isWithheld, warnings } = data;
+    const isReplacing = isActive(data.operation);
     const { members, now } = observed;
     const primary = primaryOf(members);
     const { applied, live } = results(statefulSet);
-    const warnings = [data.fill.ignored, failedRequest(app, recovery.restore)].filter((each) => each !== undefined);
     const summary = databaseReadiness(app, observed, { ...inputs, warnings });
     const isChanging = live?.metadata.generation !== observed.statefulSet?.metadata.generation;
     const readiness =
-      ((isRecovering || isWithheld) && recovery.readiness) ||
+      ((isReplacing || isWithheld) && data.readiness) ||
       (isChanging && summary.readiness?.state === 'ready' ? UPDATING : summary.readiness);
 
     const { live: served, failure } = results(connection);
@@ -77,15 +65,17 @@ export const reportPostgres =
     const { isSetUp, isPooling } = inputs;
     const isReachable = loginWorks && isSetUp && isPooling && results(connection).applied && isRouted(primary, now);
     const [own, pooled] = [served && renderBinding(inline, served), served && poolerBinding(app, served)];
-    const recorded = applied ? recovery.restore : observed.facts.restore;
+    const { operation, kept, cutOver, unfilled } = applied ? facts : observed.facts;
+    const holds = isActive(operation) && operation.holds && operation.step !== 'check';
     const binding =
       isIntact && inline.every((each) => results(each).live)
         ? {
             ...own,
             directEnv: pooled?.directEnv,
-            annotations: { ...own?.annotations, ...pooled?.annotations },
-            waitingFor: data.isRestoring ? "the database's restore" : isWithheld ? 'the database' : undefined,
-            unready: isReachable ? undefined : 'the database',
+            annotations: { ...own?.annotations, ...pooled?.annotations, ...(cutOver && { [CUT_OVER]: cutOver }) },
+            waitingFor: isWithheld ? 'the database' : holds || unfilled ? "the database's restore" : undefined,
+            unready:
+              isReplacing || isActive(operation) ? "the database's restore" : isReachable ? undefined : 'the database',
           }
         : { waitingFor: 'the database' };
 
@@ -93,18 +83,24 @@ export const reportPostgres =
       (loginWorks && !isRouted(primary, now)) ||
       inputs.awaitsSecretRefresh ||
       step.progress ||
-      recovery.readiness ||
+      data.readiness ||
       [...observed.createErrors.values()].includes(undefined);
-    const recheckMs = polls ? POLL_MS : soonest(members.map((member) => outOfMemoryMs(member, now) || undefined));
+    const recheckMs = soonest([
+      polls ? POLL_MS : undefined,
+      ...members.map((member) => outOfMemoryMs(member, now) || undefined),
+      ...(kept ?? []).map((each) => Math.max(POLL_MS, keptUntil(each) - now)),
+    ]);
+    const hasAdvanced =
+      operation?.id !== observed.facts.operation?.id || operation?.step !== observed.facts.operation?.step;
     const { connectionSecret, primaryService, standbyService } = names(app.name);
     return {
       ...summary,
-      ...(isRecovering && { ifWasReady: undefined }),
+      ...(isReplacing && { ifWasReady: undefined }),
       readiness: withImageAdvice(readiness, data.image),
       // Only once the objects before the StatefulSet are written: they record these, so that each is reported once.
       notes: applied ? inputs.notes.flatMap((note) => (note ? { ...note, trigger: 'database' as const } : [])) : [],
-      binding: { ...binding, stopsPods: isActive(recorded) || undefined },
-      recheckMs: applied && data.hasAdvanced ? 0 : recheckMs,
+      binding: { ...binding, stopsPods: holds || undefined },
+      recheckMs: applied && hasAdvanced ? 0 : recheckMs,
       status: {
         database: {
           secretName: connectionSecret,
@@ -125,7 +121,8 @@ export const reportPostgres =
           members: members.map(({ name, role, state, ready }) => ({ name, role, state, ready })),
           backups: backups.status,
           archive: archive.status,
-          restore: lastRestore(data, recorded, facts.filled),
+          restore: data.checking ?? (operation && restoreStatus(operation, kept, data.uploadPod)),
+          kept: kept?.map(keptStatus),
           startEmpty: data.startEmpty,
           updatePending: inputs.updatePending || undefined,
         },

@@ -1,35 +1,48 @@
 import { randomUUID } from 'node:crypto';
-import { decode } from '@berth/plan';
 import { MemoryCluster, refusal } from '../../operator/test/memory-cluster.ts';
 import { application } from '../../operator/test/operator.ts';
+import { SINCE, SimulatedMember, Volume } from './simulated-member.ts';
 
 export const DUMP = '20260101T000000Z';
 export const ARCHIVE = { url: 's3://bucket/prefix' };
 
-const SINCE = '2026-01-01T00:00:00Z';
-const FOUND = { archive: 'own', folder: 'first-1', backup: '20260101-000000F', bytes: 1, until: SINCE };
-const taskOf = ({ metadata }) => metadata.labels['delivion.io/task'];
-const envOf = ({ spec }) => Object.fromEntries(spec.containers[0].env.map(({ name, value }) => [name, value]));
+const FOUND = {
+  archive: 'own',
+  folder: 'first-1',
+  backup: '20260101-000000F',
+  segment: '1',
+  stop: null,
+  until: SINCE,
+  database: 'shop-db',
+};
+const taskOf = ({ metadata }) => metadata.labels['delivion.io/task'] ?? 'release';
+const envOf = ({ spec }) => Object.fromEntries((spec.containers[0].env ?? []).map(({ name, value }) => [name, value]));
 
 /**
- * The Application shop with one member, and what kubelet, Patroni, the agent and the Jobs do with its objects. Each
- * method is one actor's next step, so that a test can take them in any order.
+ * The Application shop, and what Kubernetes, the members and the Jobs do with its objects. Each method is one actor's
+ * next step, so that a test can take them in any order.
  */
 export class SimulatedDatabase {
   cluster = new MemoryCluster();
-  /** What the volume holds, by generation. */
-  data = new Map();
-  /** The tasks whose Jobs fail, and `start` if Postgres doesn't start on restored data. */
+  members = [];
+  volumes = [new Volume(), new Volume()];
+  /** The size of the data. */
+  bytes = 2 ** 20;
+  /** The tasks whose Jobs fail; `start` if Postgres doesn't start on restored data; `bucket` if that is away. */
   failing = new Set();
   hasArchivedData = false;
-  /** The task of each Job that has ended. */
+  /** The task and the variables of each Job that has ended. */
   ran = [];
-  /** The generations that were told to archive. */
-  archived = new Set();
+  /** Each row whose write a client saw acknowledged, with the generation that took it. */
+  acknowledged = [];
   reasons = [];
   annotations = {};
-  member;
+  spec = {};
+  container = {};
+  uid = 'uid';
   client;
+  /** The member to which a client has a connection that stays open. */
+  session;
   #jobPods = [];
 
   constructor(public database) {}
@@ -38,12 +51,21 @@ export class SimulatedDatabase {
     return this.cluster.status?.database;
   }
 
-  get generation() {
-    return this.member && (envOf(this.member).GENERATION ?? 'first');
+  get primary() {
+    return this.members.find(({ role }) => role === 'primary');
   }
 
   get rows() {
-    return this.data.get(this.generation)?.rows;
+    return this.primary?.data.rows;
+  }
+
+  /** Whether a new connection reaches a primary. */
+  get isServed() {
+    return !!this.primary && this.cluster.objects.get('Service/shop-db')?.spec.selector.role === 'primary';
+  }
+
+  get tasks() {
+    return this.ran.map(({ task }) => task);
   }
 
   condition = (type) => this.cluster.status.conditions.find((each) => each.type === type);
@@ -51,115 +73,125 @@ export class SimulatedDatabase {
   /** Berth is killed after so many writes. */
   async reconcile(writes = Infinity) {
     const { cluster } = this;
-    const manifest = application('shop', { database: { spec: this.database } });
+    const manifest = application('shop', { ...this.spec, database: { spec: this.database } }, this.container);
     const jobPods = this.#jobPods.filter((pod) => cluster.objects.get(pod.job)?.metadata.uid === pod.jobUid);
-    cluster.pods = [this.member, this.client, ...jobPods].filter(Boolean);
+    cluster.pods = [...this.members.map(({ pod }) => pod), this.client, ...jobPods].filter(Boolean);
     cluster.refuse = () => (cluster.writes.length >= writes ? refusal(500) : undefined);
     const { status } = cluster;
-    const { notes } = await cluster.reconcile({
-      ...manifest,
-      metadata: { name: 'shop', annotations: this.annotations },
-    });
+    const metadata = { name: 'shop', uid: this.uid, annotations: this.annotations };
+    const { notes, problem } = await cluster.reconcile({ ...manifest, metadata });
     if (cluster.writes.length >= writes) cluster.status = status;
+    else if (problem?.reason === 'Retrying') throw new Error(problem.message);
     else this.reasons.push(...notes.map(({ reason }) => reason));
+  }
+
+  /** It is deleted with all that it owns, and made again. */
+  recreate() {
+    const { cluster } = this;
+    for (const member of this.members.splice(0)) member.end();
+    for (const [id, { metadata }] of cluster.objects) if (metadata.ownerReferences) cluster.objects.delete(id);
+    this.uid = cluster.ownerMetadata.uid = randomUUID();
+    cluster.status = this.client = undefined;
+  }
+
+  /** By the open session, or else by a new connection. */
+  write() {
+    const member = this.session === this.primary && this.session?.role ? this.session : this.isServed && this.primary;
+    if (!member) return;
+    const row = `row ${this.acknowledged.length}`;
+    const { sync_standby } = this.cluster.objects.get('ConfigMap/shop-db-sync').metadata.annotations;
+    const standby = this.members.find(({ name, role }) => name === sync_standby && role === 'replica');
+    member.data.rows.push(row);
+    // The commit waits for its synchronous standby.
+    if (sync_standby && !standby) return void member.data.rows.pop();
+    standby?.data.rows.push(row);
+    this.acknowledged.push({ row, generation: member.volume.present });
   }
 
   #pod(owner, name) {
     const { metadata, spec } = structuredClone(owner.spec.template);
-    return { metadata: { ...metadata, name, ownerReferences: [{ uid: owner.metadata.uid }] }, spec, status: {} };
+    const ownerReferences = [{ kind: owner.kind, uid: owner.metadata.uid }];
+    return { kind: 'Pod', metadata: { annotations: {}, ...metadata, name, ownerReferences }, spec, status: {} };
   }
 
   runDeployment() {
     const deployment = this.cluster.objects.get('Deployment/shop');
-    this.client = deployment?.spec.replicas ? this.#pod(deployment, 'shop-0') : undefined;
+    const runs = deployment?.spec.replicas && (this.client || !deployment.spec.paused);
+    this.client = runs ? this.#pod(deployment, 'shop-0') : undefined;
   }
 
   runStatefulSet() {
     const set = this.cluster.objects.get('StatefulSet/shop-db');
     if (!set) return;
     const { replicas } = set.spec;
-    this.member = replicas ? (this.member ?? this.#pod(set, 'shop-db-0')) : undefined;
+    const staying = this.members.filter(({ pod }, ordinal) => ordinal < replicas && !pod.metadata.deletionTimestamp);
+    for (const member of this.members) if (!staying.includes(member)) member.end();
+    this.members = Array.from({ length: replicas }, (_, ordinal) => {
+      const name = `shop-db-${ordinal}`;
+      return (
+        staying.find((each) => each.name === name) ??
+        new SimulatedMember(this, this.#pod(set, name), this.volumes[ordinal])
+      );
+    });
     set.status = { observedGeneration: set.metadata.generation, replicas };
   }
 
-  runMember() {
-    const { member, generation, data, cluster } = this;
-    if (!member) return;
-    const [config, leader, sync] = ['config', 'leader', 'sync'].map(
-      (key) => (cluster.objects.get(`ConfigMap/shop-db-${key}`).metadata.annotations ??= {}),
-    );
-    if (!data.has(generation) && !config.initialize) data.set(generation, { identifier: randomUUID(), rows: 'none' });
-    const { identifier, rows } = data.get(generation) ?? {};
-    const starts =
-      rows &&
-      identifier === (config.initialize ?? identifier) &&
-      !(generation !== 'first' && this.failing.has('start'));
-    const admin = decode(cluster.objects.get('Secret/shop-db-admin'));
-    const { revision = '', archive, flush, settled } = JSON.parse(admin['recovery.json'] ?? '{}');
-    if (settled === generation) for (const each of data.keys()) if (each !== generation) data.delete(each);
-    if (starts) config.initialize = identifier;
-    if (starts) leader.leader = sync.leader = 'shop-db-0';
-    if (starts && archive) this.archived.add(generation);
-    const { revision: setup = '', paused } = JSON.parse(admin['setup.json'] ?? '{}');
-    const provisioned = paused ? undefined : { revision: setup, refusals: [] };
-    const recovery = {
-      revision,
-      generation,
-      flushed: starts && flush ? { token: flush.token, at: SINCE, freeBytes: 2 ** 30 } : undefined,
-      archive: starts && archive ? { since: SINCE, windows: [{ from: SINCE }], backups: [SINCE] } : undefined,
-    };
-    const report = {
-      secret: admin.revision,
-      major: '17',
-      recovery,
-      setup,
-      provisioned,
-      ...(starts ? { login: admin.revision } : { startFailed: true }),
-    };
-    Object.assign(member.metadata.annotations, {
-      status: JSON.stringify(starts ? { state: 'running', role: 'primary' } : { state: 'start failed' }),
-      'delivion.io/report': JSON.stringify(report),
-    });
-    member.status = {
-      phase: 'Running',
-      conditions: [{ type: 'Ready', status: starts ? 'True' : 'False', lastTransitionTime: SINCE }],
-      containerStatuses: [{ name: 'postgres', state: { running: {} } }],
-    };
+  runMember(ordinal) {
+    this.members[ordinal]?.step();
+    // A stop ends every session.
+    if (!this.session?.role) this.session = undefined;
   }
 
+  /** Undefined while it has to wait. */
   #work(task, env) {
+    const { bytes } = this;
     if (task === 'backup') return { available: [DUMP] };
+    if (task === 'locate-dump') return { backup: DUMP, bytes };
+    if (task === 'release') return this.rows && (this.rows.push('migrated'), {});
     if (task === 'locate') {
-      const { from } = JSON.parse(env.SEARCH);
-      return from ? { found: FOUND } : this.hasArchivedData ? { found: FOUND, resumes: true } : {};
+      const [{ from }, found] = [JSON.parse(env.SEARCH), { ...FOUND, bytes }];
+      return from ? { found } : this.hasArchivedData ? { found, resumes: true } : {};
     }
-    if (task === 'replay' && this.member) throw new Error('The replay shares the volume with a running member.');
-    if (task === 'replay') this.data.set(env.GENERATION, { identifier: 'archived', rows: 'restored' });
-    if (task === 'restore') this.data.get(this.generation).rows = 'restored';
-    return { systemIdentifier: 'archived' };
+    if (task !== 'candidate') return {};
+    const loaders = [...this.cluster.objects.values()].filter(
+      (each) => each.kind === 'Job' && ['restore', 'import'].includes(taskOf(each)),
+    );
+    if (env.FOUND === 'null' && !loaders.some(({ status }) => status?.conditions?.[0].type === 'Complete'))
+      return undefined;
+    const data = { identifier: randomUUID(), rows: ['restored'], isBroken: this.failing.has('start') };
+    this.volumes[0].data.set(env.GENERATION, data);
+    return { systemIdentifier: data.identifier };
   }
 
   runJobs() {
     for (const [id, job] of this.cluster.objects) {
-      const task = job.kind === 'Job' && !job.status && taskOf(job);
-      if (!task || (['backup', 'restore'].includes(task) && !this.rows)) continue;
-      const fails = this.failing.has(task);
-      const result = fails ? { text: `The ${task} broke.` } : this.#work(task, envOf(job.spec.template));
+      if (job.kind !== 'Job' || job.status) continue;
+      const [task, env] = [taskOf(job), envOf(job.spec.template)];
+      const needsBucket = task === 'locate' || (task === 'candidate' && env.FOUND !== 'null');
+      const fails = this.failing.has(task) || (needsBucket && this.failing.has('bucket'));
+      const result = fails ? { text: `The ${task} broke.` } : this.#work(task, env);
+      if (!result) continue;
       const terminated = { exitCode: Number(fails), message: JSON.stringify(result) };
-      const status = { phase: 'Succeeded', containerStatuses: [{ name: task, state: { terminated } }] };
+      const { name } = job.spec.template.spec.containers[0];
+      const status = { phase: 'Succeeded', containerStatuses: [{ name, state: { terminated } }] };
       this.#jobPods.push({ ...this.#pod(job, job.metadata.name), status, job: id, jobUid: job.metadata.uid });
       const lastTransitionTime = new Date().toISOString();
       job.status = { conditions: [{ type: fails ? 'Failed' : 'Complete', status: 'True', lastTransitionTime }] };
-      this.ran.push(task);
+      this.ran.push({ task, env });
     }
+  }
+
+  /** All but Berth. */
+  runOthers() {
+    this.runDeployment();
+    this.runStatefulSet();
+    for (const ordinal of [0, 1]) this.runMember(ordinal);
+    this.runJobs();
   }
 
   async runAll() {
     await this.reconcile();
-    this.runDeployment();
-    this.runStatefulSet();
-    this.runMember();
-    this.runJobs();
+    this.runOthers();
   }
 
   /** Until nothing has been written for three turns. */
@@ -171,5 +203,21 @@ export class SimulatedDatabase {
       quiet = this.cluster.writes.length === 0 ? quiet + 1 : 0;
     }
     return this;
+  }
+
+  /** A database with the row `old`, and a dump. */
+  static async running(database) {
+    const shop = await new SimulatedDatabase(structuredClone(database)).settle();
+    shop.rows.push('old');
+    shop.annotations['delivion.io/backup'] = '1';
+    await shop.settle();
+    shop.ran = [];
+    return shop;
+  }
+
+  /** Gives `status.database.restore` once all is quiet. */
+  async restore(value) {
+    this.annotations['delivion.io/restore'] = value;
+    return (await this.settle()).status.restore;
   }
 }

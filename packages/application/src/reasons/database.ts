@@ -63,6 +63,10 @@ export const DATABASE_STALLED = {
     'The volumes were deleted or emptied. Berth never puts an empty database in their place by itself.',
     'Restore a dump with `restoreFrom`, or start afresh with the annotation that the message gives.',
   ],
+  StateDamaged: [
+    "An annotation in which Berth keeps its record of the data can't be read. Postgres and the app go on as they are.",
+    'Put back what it was. If you remove it, Berth takes the copy on another claim or on the ConfigMap `<app>-db-config`.',
+  ],
   NoEligiblePrimary: [
     'Only a member that may lack the last commits has data.',
     'Bring back another member, or accept the loss with the command in the message.',

@@ -90,6 +90,10 @@ test("release 0.1's owner references are removed, also while suspended", async (
   await operator.stop();
   const owner = { apiVersion: 'delivion.io/alpha1', kind: 'Application', name: 'shop', uid: metadata.uid };
   for (const id of ALL) await ns.patch(...id.split('/'), { metadata: { ownerReferences: [owner] } });
+  const { dbname, user, settings } = JSON.parse((await ns.get('pvc', CLAIM)).metadata.annotations['delivion.io/data']);
+  await ns.patch('pvc', CLAIM, {
+    metadata: { annotations: { 'delivion.io/data': JSON.stringify({ dbname, user, settings }) } },
+  });
   await doomed.edit({ deletionPolicy: 'Retain' });
   await operator.start();
   await observed(ns);

@@ -1,7 +1,7 @@
 import { type Application, type ApplicationResource, normalize } from '@berth/application';
 import { type KubeObject, keyOf, kinds, messageOf } from '@berth/kube';
 import { applicationOwners } from '@berth/plan';
-import { readFacts } from '@berth/postgres';
+import { FACTS, readStored } from '@berth/postgres';
 import type { Cluster } from '../engine/reader.ts';
 import { remove } from '../engine/write.ts';
 import { dataClaims, listDatabaseObjects } from './retained.ts';
@@ -41,9 +41,14 @@ function reasonToKeep({ cached, final }: Deletion): string | undefined {
 }
 
 /** A new leader may see a deletion long after its predecessor handled it, when a later Application uses the data. */
-function isUsedByLater({ uid, createdAt }: Application, objects: KubeObject[]): boolean {
-  const { application } = readFacts(objects.filter(({ kind }) => kind === kinds.claim.kind));
-  return application !== undefined && application.uid !== uid && application.createdAt >= createdAt;
+function whyUsedByLater({ uid, createdAt }: Application, objects: KubeObject[]): string | undefined {
+  const { value, damage } = readStored(
+    FACTS,
+    objects.filter(({ kind }) => kind === kinds.claim.kind),
+  );
+  if (damage) return "its record is damaged, so Berth can't tell whether a later Application uses it";
+  const isLater = value && value.application.uid !== uid && value.application.createdAt >= createdAt;
+  return isLater ? 'a later Application uses it' : undefined;
 }
 
 /**
@@ -58,7 +63,8 @@ export async function applyDeletionPolicy({ client, caches }: Cluster, deletion:
   try {
     const objects = await listDatabaseObjects(client, app, [kinds.statefulSet]);
     deletion.hadData ||= objects.some(({ kind }) => kind === kinds.claim.kind);
-    if (isUsedByLater(app, objects)) return { finished: true, message: `${KEPT}: a later Application uses it.` };
+    const why = whyUsedByLater(app, objects);
+    if (why) return { finished: true, message: `${KEPT}: ${why}.` };
     for (const object of objects) {
       await remove(client, object);
       removed.add(object.metadata.uid);

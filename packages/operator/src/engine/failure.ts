@@ -1,6 +1,6 @@
 import { maskLiterals } from '@berth/application';
 import { isKubeError, type KubeObject, messageOf, type PersistentVolumeClaim } from '@berth/kube';
-import type { Failure } from '@berth/plan';
+import { DamagedState, type Failure } from '@berth/plan';
 
 const LONGEST_MESSAGE = 1000;
 
@@ -23,6 +23,7 @@ function explanation(error: unknown, object: KubeObject | undefined): string {
 
 /** Turns an error into a typed failure, so that no part reads its text. */
 export function failureOf(error: unknown, object?: KubeObject): Failure {
+  if (error instanceof DamagedState) return { state: 'stalled', reason: 'StateDamaged', message: error.message };
   const subject = object ? `the ${nameOf(object)}` : 'a request';
   const detail = explanation(error, object);
   if (isKubeError(error, 403) && detail.includes('support resize')) {

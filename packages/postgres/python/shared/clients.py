@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import http.client
 import json
 import os
@@ -10,7 +11,7 @@ import socket
 import ssl
 import subprocess
 from pathlib import Path
-from typing import TYPE_CHECKING, Sequence, TypedDict, cast
+from typing import TYPE_CHECKING, Iterator, Sequence, TypedDict, cast
 
 if TYPE_CHECKING:
     from messages import Setup
@@ -109,12 +110,13 @@ def cluster_members() -> dict[str, ClusterMember]:
     return {member["name"]: member for member in members}
 
 
-def kubernetes(method: str, path: str, patch: object = None) -> KubernetesObject:
+@contextlib.contextmanager
+def request(method: str, path: str, patch: object, timeout: float) -> Iterator[http.client.HTTPResponse]:
     """`path` is within the member's namespace, such as pods/NAME."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_verify_locations(SERVICE_ACCOUNT / "ca.crt")
     host, port = os.environ["KUBERNETES_SERVICE_HOST"], int(os.environ["KUBERNETES_SERVICE_PORT"])
-    connection = http.client.HTTPSConnection(host, port, context=context, timeout=5)
+    connection = http.client.HTTPSConnection(host, port, context=context, timeout=timeout)
     url = f"/api/v1/namespaces/{(SERVICE_ACCOUNT / 'namespace').read_text()}/{path}"
     token = (SERVICE_ACCOUNT / "token").read_text()
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/merge-patch+json"}
@@ -123,11 +125,26 @@ def kubernetes(method: str, path: str, patch: object = None) -> KubernetesObject
         response = connection.getresponse()
         if response.status != 200:
             raise OSError(f"the API server answered {response.status}")
-        return cast(KubernetesObject, json.load(response))
+        yield response
     except http.client.HTTPException as error:
         raise OSError(f"the API server's answer broke off: {error!r}") from error
     finally:
         connection.close()
+
+
+def kubernetes(method: str, path: str, patch: object = None) -> KubernetesObject:
+    with request(method, path, patch, 5) as response:
+        return cast(KubernetesObject, json.load(response))
+
+
+def watch(path: str) -> Iterator[KubernetesObject]:
+    """Each new version, for half a minute. `path` has a query."""
+    with request("GET", f"{path}&watch=1&timeoutSeconds=30", None, 35) as response:
+        for event in map(json.loads, response):
+            if event["type"] == "ERROR":
+                raise OSError("the watch has expired")
+            if event["type"] != "DELETED":
+                yield cast(KubernetesObject, event["object"])
 
 
 def patch_own_pod(metadata: dict[str, object]) -> None:

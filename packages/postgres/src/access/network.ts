@@ -5,38 +5,41 @@ import { PATRONI_PORT, POOLER_CONTROL_PORT, POSTGRES_PORT } from '../layout.ts';
 
 const PORTS = [{ name: 'postgres', port: POSTGRES_PORT, targetPort: POSTGRES_PORT, protocol: 'TCP' }];
 
-/** A restore replaces the database, so until it has ended, only its Job can reach Postgres. */
-export function renderServices(app: Application, { isRestoring }: { isRestoring: boolean }): Service[] {
-  const { primaryService, standbyService, restoreService } = names(app.name);
-  const roles = isRestoring
-    ? { [primaryService]: 'none', [standbyService]: 'none', [restoreService]: 'primary' }
-    : { [primaryService]: 'primary', [standbyService]: 'replica' };
-  return Object.entries(roles).map(([name, role]) =>
-    ownedBy(app, 'database', {
-      apiVersion: 'v1',
-      kind: 'Service',
-      metadata: { name },
-      spec: {
-        type: 'ClusterIP',
-        selector: { ...selectorLabels(app.name, 'database'), [LABELS.role]: role },
-        ports: PORTS,
-      },
-    }),
+const service = (app: Application, name: string, selector: Record<string, string>): Service =>
+  ownedBy(app, 'database', {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name },
+    spec: { type: 'ClusterIP', selector, ports: PORTS },
+  });
+
+/** `isClosed`: the members' data may yet be given up, so no client may write to it. */
+export function renderServices(app: Application, { isClosed }: { isClosed: boolean }): Service[] {
+  const { primaryService, standbyService } = names(app.name);
+  return Object.entries({ [primaryService]: 'primary', [standbyService]: 'replica' }).map(([name, role]) =>
+    service(app, name, { ...selectorLabels(app.name, 'database'), [LABELS.role]: isClosed ? 'none' : role }),
   );
 }
 
-interface Openness {
-  openToAll?: boolean;
+/** The way from a loader to the candidate of the Job `job`. Only the database's Jobs may take it. */
+export function renderCandidateNetwork(app: Application, job: string): [Service, NetworkPolicy] {
+  const name = names(app.name).restoreService;
+  const jobs = selectorLabels(app.name, 'backup');
+  const candidate = { ...jobs, 'job-name': job };
+  const ingress = [{ from: [{ podSelector: { matchLabels: jobs } }], ports: [{ port: POSTGRES_PORT }] }];
+  return [
+    service(app, name, candidate),
+    ownedBy(app, 'database', {
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'NetworkPolicy',
+      metadata: { name },
+      spec: { podSelector: { matchLabels: candidate }, policyTypes: ['Ingress'], ingress },
+    }),
+  ];
 }
 
 /** Postgres's port is open to the Application's own pods and to `allowFrom`, and `controlPort` only to the members. */
-function policyFor(
-  app: Application,
-  component: string,
-  name: string,
-  controlPort: number,
-  { openToAll }: Openness,
-): NetworkPolicy {
+function policyFor(app: Application, component: string, name: string, controlPort: number): NetworkPolicy {
   const own = { podSelector: { matchLabels: { [LABELS.application]: app.name } } };
   const clients = app.database.allowFrom ? [own, ...app.database.allowFrom] : [{ podSelector: {} }];
   return ownedBy(app, component, {
@@ -47,7 +50,7 @@ function policyFor(
       podSelector: { matchLabels: selectorLabels(app.name, component) },
       policyTypes: ['Ingress'],
       ingress: [
-        { from: openToAll ? undefined : clients, ports: [{ port: POSTGRES_PORT }] },
+        { from: clients, ports: [{ port: POSTGRES_PORT }] },
         {
           from: [{ podSelector: { matchLabels: selectorLabels(app.name, 'database') } }],
           ports: [{ port: controlPort }],
@@ -57,15 +60,15 @@ function policyFor(
   });
 }
 
-export const renderNetworkPolicy = (app: Application, openness: Openness): NetworkPolicy =>
-  policyFor(app, 'database', names(app.name).database, PATRONI_PORT, openness);
+export const renderNetworkPolicy = (app: Application): NetworkPolicy =>
+  policyFor(app, 'database', names(app.name).database, PATRONI_PORT);
 
-export function renderPoolerNetwork(app: Application, openness: Openness): [Service, NetworkPolicy] {
+export function renderPoolerNetwork(app: Application): [Service, NetworkPolicy] {
   const name = names(app.name).pooler;
   const spec = { type: 'ClusterIP', selector: selectorLabels(app.name, 'pooler'), ports: PORTS };
   return [
     ownedBy(app, 'pooler', { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec }),
-    policyFor(app, 'pooler', name, POOLER_CONTROL_PORT, openness),
+    policyFor(app, 'pooler', name, POOLER_CONTROL_PORT),
   ];
 }
 

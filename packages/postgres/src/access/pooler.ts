@@ -98,7 +98,7 @@ function renderDeployment(app: Application, { image, connection, maxConnections 
   return ownedBy(app, 'pooler', { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: pooler }, spec });
 }
 
-export const renderPooler = (app: Application, inputs: PoolerInputs & { openToAll?: boolean }): KubeObject[] => [
-  ...renderPoolerNetwork(app, inputs),
+export const renderPooler = (app: Application, inputs: PoolerInputs): KubeObject[] => [
+  ...renderPoolerNetwork(app),
   renderDeployment(app, inputs),
 ];

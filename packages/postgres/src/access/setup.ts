@@ -58,16 +58,15 @@ function renderRoleSecret(app: Application, login: Login): Secret {
 export function planSetup(
   app: Application,
   { members }: Observed,
-  inputs: { roles: Roles; login: Login; salt: string; isRestoring: boolean; hasPooler: boolean },
+  inputs: { roles: Roles; login: Login; salt: string; hasPooler: boolean },
 ): SetupPlan {
-  const { login, salt, isRestoring, hasPooler } = inputs;
+  const { login, salt, hasPooler } = inputs;
   const { [login.user]: _, ...roles } = inputs.roles;
   const { extensions = [] } = app.database;
   const isAsked = extensions.length > 0 || Object.keys(inputs.roles).length > 0;
   const poolers = hasPooler ? selectorString(selectorLabels(app.name, 'pooler')) : undefined;
-  // A restore replaces what has been set up, so all is set up again after it.
-  const setup = { extensions, roles, poolers, paused: isRestoring };
-  const revision = isAsked || hasPooler || isRestoring ? keyedHash(salt, setup) : '';
+  const setup = { extensions, roles, poolers };
+  const revision = isAsked || hasPooler ? keyedHash(salt, setup) : '';
   const { provisioned } = primaryOf(members)?.report ?? {};
   const isDone = provisioned?.revision === revision;
   const refusals = [
@@ -81,7 +80,7 @@ export function planSetup(
     readiness:
       refusals.length > 0 && isAsked
         ? refused(refusals.join(' '))
-        : isDone || isRestoring || (!revision && !provisioned?.revision)
+        : isDone || (!revision && !provisioned?.revision)
           ? undefined
           : SETTING_UP,
   };

@@ -69,7 +69,7 @@ export function planArchive(
     ? known
     : {
         ...known,
-        windows: windows?.map(({ from, to = facts.restore?.since }) => ({ from, to })),
+        windows: windows?.map(({ from, to = facts.operation?.since }) => ({ from, to })),
       };
   return {
     known: closed,

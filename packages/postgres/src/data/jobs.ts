@@ -1,20 +1,18 @@
 import { type Application, names } from '@berth/application';
 import type { Job } from '@berth/kube';
-import { ADMIN_PATH, claimName, DATA_VOLUME } from '../layout.ts';
-import { DATA_MOUNT } from '../members/patroni-config.ts';
-import { fromAdminSecret, type Run, renderJob } from '../pods/jobs.ts';
+import { ADMIN_PATH, claimName, DATA_VOLUME, hostOf, SUPERUSER } from '../layout.ts';
+import { DATA_MOUNT, initdbOptions } from '../members/patroni-config.ts';
+import type { Search } from '../messages/archive.ts';
+import { asSuperuser, fromAdminSecret, jobResources, type Run, renderJob } from '../pods/jobs.ts';
 import { type Container, literal } from '../pods/pod.ts';
-import { podSettings } from '../pods/pod-settings.ts';
-import type { Restore } from './record.ts';
-import type { Search } from './request.ts';
+import type { Operation, Source } from '../state/operation.ts';
+import type { Context } from './progress.ts';
 
-const json = (name: string, value: unknown): { name: string; value: string } => ({
-  name,
-  value: literal(JSON.stringify(value)),
-});
+const variables = (values: Record<string, string>): { name: string; value: string }[] =>
+  Object.entries(values).map(([name, value]) => ({ name, value: literal(value) }));
 
 /** The admin Secret has the archive's credentials. Without any, the members' ServiceAccount is the cloud identity. */
-function onArchive(app: Application, container: Omit<Container, 'name'>, volumes: Run['volumes'] = []): Run {
+function withAdminSecret(app: Application, container: Omit<Container, 'name'>, volumes: Run['volumes'] = []): Run {
   const { adminSecret, database } = names(app.name);
   const volumeMounts = [{ name: 'admin', mountPath: ADMIN_PATH }, ...(container.volumeMounts ?? [])];
   return {
@@ -25,28 +23,75 @@ function onArchive(app: Application, container: Omit<Container, 'name'>, volumes
   };
 }
 
-export const renderLocateJob = (app: Application, image: string, search: Search, purpose: unknown): Job =>
-  renderJob(app, 'locate', [purpose, image, podSettings(app)], {
-    ...onArchive(app, { image, env: [json('SEARCH', search)] }),
+const dumpsOf = (application: string): Run['claim'] => ({ claimName: names(application).backupClaim, readOnly: true });
+
+export const renderLocateJob = ({ app, image }: Context, search: Search, purpose: unknown): Job =>
+  renderJob(app, 'locate', purpose, {
+    ...withAdminSecret(app, { image, env: variables({ SEARCH: JSON.stringify(search) }) }),
     activeDeadlineSeconds: 600,
   });
 
-/** On the first member's volume. The members are stopped, so a quota has room for a pod of their size. */
-export function renderReplayJob(app: Application, image: string, { found, generation }: Restore): Job {
-  const container = {
-    image,
-    resources: app.database.resources as Container['resources'],
-    env: [
-      json('FOUND', found),
-      { name: 'GENERATION', value: generation },
-      { name: 'PGDATA', value: `${DATA_MOUNT}/generations/partial` },
-      { name: 'PGHOST', value: '/tmp' },
-      { name: 'PGUSER', value: 'postgres' },
-      fromAdminSecret(app, 'APP_DATABASE', 'app-database'),
-    ],
-    volumeMounts: [{ name: DATA_VOLUME, mountPath: DATA_MOUNT }],
-  };
+export const renderLocateDumpJob = (
+  { app, image }: Context,
+  dump: NonNullable<Source['dump']>,
+  purpose: unknown,
+): Job =>
+  renderJob(app, 'locate-dump', purpose, {
+    container: { image, env: variables({ BACKUP: dump.backup }) },
+    claim: dumpsOf(dump.application),
+    backoffLimit: 0,
+    activeDeadlineSeconds: 600,
+  });
+
+/** It shares the first member's volume, and so runs on `nodeName`, where that is mounted. */
+export function renderCandidateJob({ app, image, preload }: Context, operation: Operation, nodeName?: string): Job {
+  const initdb = initdbOptions(app).map(
+    (each) => `--${typeof each === 'string' ? each : Object.entries(each).flat().join('=')}`,
+  );
+  const env = [
+    ...variables({
+      GENERATION: operation.id,
+      FOUND: JSON.stringify(operation.found ?? null),
+      NEEDED_BYTES: String(operation.bytes ?? 0),
+      INITDB: JSON.stringify(initdb),
+      PRELOAD: preload,
+      SEEDS: operation.previous ? '1' : '',
+      PGDATA: `${DATA_MOUNT}/generations/${operation.id}.partial`,
+      PGHOST: '/tmp',
+      PGUSER: SUPERUSER,
+    }),
+    fromAdminSecret(app, 'APP_DATABASE', 'app-database'),
+    { name: 'MEMORY_BYTES', valueFrom: { resourceFieldRef: { resource: 'limits.memory' } } },
+  ];
+  const volumeMounts = [{ name: DATA_VOLUME, mountPath: DATA_MOUNT }];
   const volume = { name: DATA_VOLUME, persistentVolumeClaim: { claimName: claimName(app, 0) } };
-  // One more try, for an eviction.
-  return renderJob(app, 'replay', generation, { ...onArchive(app, container, [volume]), backoffLimit: 1 });
+  const run = withAdminSecret(app, { image, env, volumeMounts, resources: jobResources(app, 2) }, [volume]);
+  return renderJob(app, 'candidate', operation.id, { ...run, nodeName });
+}
+
+/** Fills the candidate of the Job with the UID `candidate`. A replay needs none. */
+export function renderLoaderJob(
+  { app, image }: Context,
+  { source, found, previous }: Operation,
+  candidate: string,
+): Job | undefined {
+  const { dump, upload } = source;
+  if (found || !(dump ?? upload)) return undefined;
+  const { restoreService, primaryService } = names(app.name);
+  const env = [
+    ...asSuperuser(app, restoreService),
+    fromAdminSecret(app, 'APP_USER', 'app-user'),
+    fromAdminSecret(app, 'APP_DATABASE', 'app-database'),
+    ...variables({
+      SPEC_ROLES: JSON.stringify(Object.keys(app.database.roles ?? {})),
+      SPEC_EXTENSIONS: JSON.stringify(app.database.extensions ?? []),
+      ...(previous && { LIVE_HOST: hostOf(app, primaryService) }),
+      ...(dump ? { BACKUP: dump.backup } : { REPLACES: upload?.replaces ? '1' : '' }),
+    }),
+  ];
+  return renderJob(app, dump ? 'restore' : 'import', candidate, {
+    container: { image: upload?.image ?? image, env },
+    claim: dump && dumpsOf(dump.application),
+    backoffLimit: 0,
+  });
 }

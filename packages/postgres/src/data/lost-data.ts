@@ -1,14 +1,13 @@
-import { type Application, isFromArchive } from '@berth/application';
+import { type Application } from '@berth/application';
 import { digest, type Readiness, stalled } from '@berth/plan';
 import { backupRecord } from '../dumps/backups.ts';
 import { ordinalOf } from '../layout.ts';
 import type { Observed } from '../observe.ts';
-import { hasNewRestoreRequest } from './fill.ts';
-import { isActive } from './record.ts';
+import { isActive } from '../state/operation.ts';
 
 /** A database that had data, and has none on its volumes now. */
 export interface LostData {
-  /** Both are absent once the user has chosen to restore or to start empty. */
+  /** Both are absent once the user has chosen to start empty. */
   startEmpty?: string;
   readiness?: Readiness;
   /** The user has chosen an empty database, so the archive is not restored either. */
@@ -34,9 +33,8 @@ function lossToken(app: Application, observed: Observed): string | undefined {
 /** An empty database in its place would look healthy, so Berth makes one only when asked. */
 export function findLostData(app: Application, observed: Observed): LostData | undefined {
   const token = lossToken(app, observed);
-  if (!token || isActive(observed.facts.restore)) return undefined;
+  if (!token || isActive(observed.facts.operation)) return undefined;
   if (app.actions.startEmpty === token) return { startsEmpty: true };
-  if (hasNewRestoreRequest(app, observed) && !isFromArchive(app.database.restoreFrom)) return {};
   const [dump] = backupRecord(observed).available ?? [];
   const spare = observed.claims.find(({ metadata }) => ordinalOf(metadata.name) >= observed.members.length);
   const message = [

@@ -1,94 +1,29 @@
-import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { ARCHIVE, DUMP, SimulatedDatabase } from '../../test/simulated-database.ts';
 
 const RESTORE = 'delivion.io/restore';
 const TIME = '2026-01-02T00:00:00Z';
+const MIB = 2 ** 20;
 
-async function running(database = { archive: ARCHIVE }) {
-  const shop = await new SimulatedDatabase(database).settle();
-  shop.data.get('first').rows = 'old';
-  shop.annotations['delivion.io/backup'] = '1';
-  await shop.settle();
-  shop.ran = [];
-  return shop;
-}
+const running = (database = { archive: ARCHIVE }) => SimulatedDatabase.running(database);
+const generations = (shop) => [...shop.volumes[0].data.keys()];
 
-async function restore(shop, value) {
-  shop.annotations[RESTORE] = value;
-  return (await shop.settle()).status.restore;
-}
-
-const actor = fc.oneof(
-  { weight: 2, arbitrary: fc.nat(4).map((writes) => ['reconcile', writes]) },
-  {
-    weight: 3,
-    arbitrary: fc.constantFrom(
-      ['runAll'],
-      ['reconcile'],
-      ['runDeployment'],
-      ['runStatefulSet'],
-      ['runMember'],
-      ['runJobs'],
-    ),
-  },
-);
-
-test.for([
-  [TIME, { archive: ARCHIVE }, ['locate', 'replay', 'start']],
-  [DUMP, { archive: ARCHIVE }, ['restore', 'start']],
-  [DUMP, {}, ['backup', 'restore']],
-])(
-  'wherever Berth is killed, a restore to %s with %j ends with the new data or the old',
-  async ([target, database, faults]) => {
-    const steps = fc.array(actor, { minLength: 60, maxLength: 120 });
-    const property = fc.asyncProperty(
-      steps,
-      fc.constantFrom(...[undefined, 'cancel', faults].flat()),
-      fc.nat(59),
-      async (steps, fault, at) => {
-        const shop = await running(database);
-        shop.failing.add(fault);
-        shop.annotations[RESTORE] = target;
-        function check() {
-          const isProven = shop.rows === 'restored' && (fault === undefined || fault === 'cancel');
-          if (!isProven) expect(shop.data.get('first')?.rows).toBe('old');
-          if (shop.client && shop.member) expect(isProven || shop.rows === 'old').toBe(true);
-        }
-        for (const [index, [method, ...args]] of steps.entries()) {
-          if (fault === 'cancel' && index === at) shop.annotations[RESTORE] = 'cancel';
-          await shop[method](...args);
-          check();
-        }
-        await shop.settle(check);
-
-        const succeeded = shop.status.restore?.phase === 'Succeeded';
-        if (fault !== 'cancel') expect(shop.status.restore.phase).toBe(fault ? 'Failed' : 'Succeeded');
-        expect(shop.rows).toBe(succeeded ? 'restored' : 'old');
-        expect(shop.client).toBeDefined();
-        expect([...shop.data.keys()]).toEqual([shop.generation]);
-        expect([...shop.archived].filter((each) => each !== 'first' && each !== shop.generation)).toEqual([]);
-        expect(shop.ran.filter((task) => task === 'replay' || task === 'restore').length).toBeLessThanOrEqual(1);
-      },
-    );
-    await fc.assert(property, { seed: 15, numRuns: Number(process.env.BERTH_RESTORES ?? 10), endOnFailure: true });
-  },
-);
+afterEach(() => void vi.useRealTimers());
 
 test('a value is acted on once, also when a GitOps tool puts it back, and never when it was there from the start', async () => {
   const shop = new SimulatedDatabase({ archive: ARCHIVE });
-  expect(await restore(shop, TIME)).toBeUndefined();
-  expect(await restore(shop, `${TIME}#again`)).toMatchObject({ phase: 'Succeeded' });
-  for (const value of [TIME, undefined, `${TIME}#again`]) await restore(shop, value);
-  expect(shop.ran.filter((task) => task === 'replay')).toHaveLength(1);
+  expect(await shop.restore(TIME)).toBeUndefined();
+  expect(await shop.restore(`${TIME}#again`)).toMatchObject({ phase: 'Succeeded' });
+  for (const value of [TIME, undefined, `${TIME}#again`]) await shop.restore(value);
+  expect(shop.tasks.filter((task) => task === 'candidate')).toHaveLength(1);
 });
 
 test('a second request waits for the running restore', async () => {
   const shop = await running();
   shop.annotations[RESTORE] = TIME;
   while (shop.status.restore?.phase !== 'Restoring') await shop.runAll();
-  expect(await restore(shop, DUMP)).toMatchObject({ phase: 'Succeeded', request: DUMP });
-  expect(shop.ran).toEqual(['locate', 'replay', 'restore']);
+  expect(await shop.restore(DUMP)).toMatchObject({ phase: 'Succeeded', request: DUMP });
+  expect(shop.tasks).toEqual(['locate', 'candidate', 'locate-dump', 'restore', 'candidate']);
 });
 
 test.for([
@@ -97,16 +32,17 @@ test.for([
   ['2999-01-01T00:00:00Z', 'in the future'],
   ['20200101T000000Z', 'There is no dump'],
   ['source', 'has no restoreFrom'],
+  ['before-20200101T000000Z-abcd', 'is no longer kept'],
 ])('the target %s is refused before anything is stopped', async ([value, cause]) => {
   const shop = await running();
-  const { member } = shop;
-  await restore(shop, value);
+  const { primary } = shop;
+  await shop.restore(value);
   expect(shop.condition('Degraded')).toMatchObject({
     reason: 'RestoreFailed',
     message: expect.stringContaining(cause),
   });
-  expect(shop.member).toBe(member);
-  await restore(shop, undefined);
+  expect(shop.primary).toBe(primary);
+  await shop.restore(undefined);
   expect(shop.condition('Degraded')?.status).not.toBe('True');
 });
 
@@ -120,8 +56,8 @@ test('an Application without volumes takes the archive of its name, and makes no
 
   shop.failing.clear();
   shop.database.archive = { ...ARCHIVE, region: 'eu-central-1' };
-  await shop.settle(() => expect(shop.rows).not.toBe('none'));
-  expect(shop.rows).toBe('restored');
+  await shop.settle(() => expect(shop.rows).not.toEqual([]));
+  expect(shop.rows).toEqual(['restored']);
   expect(shop.status.restore.message).toMatch(/^Restored the data that the archive of this name has/);
 });
 
@@ -132,4 +68,119 @@ test('to start afresh instead, a time says which archives to leave alone', async
   const job = [...shop.cluster.objects.values()].find(({ kind }) => kind === 'Job');
   const { value } = job.spec.template.spec.containers[0].env.find(({ name }) => name === 'SEARCH');
   expect(JSON.parse(value)).toEqual({ resume: { ignoreUntil: Date.parse(TIME) / 1000 } });
+});
+
+test('cancel works for every restore, and not only the first', async () => {
+  const shop = await running({});
+  for (const attempt of [1, 2]) {
+    shop.annotations[RESTORE] = `${DUMP}#${attempt}`;
+    await shop.reconcile();
+    expect(await shop.restore('cancel')).toMatchObject({
+      request: `${DUMP}#${attempt}`,
+      message: expect.stringContaining('It was cancelled.'),
+    });
+  }
+  expect(shop.rows).toEqual(['old']);
+});
+
+test('latest is resolved once, and no dump is made until the restore has ended', async () => {
+  const shop = await running({});
+  shop.database.restoreFrom = { application: 'shop', backup: 'latest' };
+  Object.assign(shop.annotations, { [RESTORE]: 'source', 'delivion.io/backup': '2' });
+  await shop.settle();
+  expect(shop.ran.map(({ task, env }) => [task, env.BACKUP])).toEqual([
+    ['locate-dump', 'latest'],
+    ['restore', DUMP],
+    ['candidate', undefined],
+    ['backup', undefined],
+  ]);
+});
+
+test("the app's pods roll after a cut-over, and stop before it only with hold", async () => {
+  const shop = await running({});
+  const template = () => structuredClone(shop.cluster.objects.get('Deployment/shop').spec.template);
+  const before = template();
+  shop.annotations[RESTORE] = `${DUMP}#hold`;
+  await shop.settle(() => expect(!shop.client || shop.status.restore.phase).toBeOneOf([true, 'Checking', 'Succeeded']));
+  expect(shop.client).toBeDefined();
+  expect(template()).not.toEqual(before);
+});
+
+test('replaced data is kept through later restores, until it is discarded or a week old', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const shop = await running({});
+  const [first, second] = [await shop.restore(`${DUMP}#1`), await shop.restore(`${DUMP}#2`)];
+  expect(await shop.restore(`${DUMP}#3 no-undo`)).not.toHaveProperty('undo');
+  expect(shop.status.kept.map(({ name }) => name)).toEqual([second.undo, first.undo]);
+  expect(generations(shop)).toHaveLength(3);
+
+  shop.annotations['delivion.io/discard'] = second.undo;
+  const { undo } = await shop.restore(first.undo);
+  expect(shop.rows).toEqual(['old']);
+  expect(shop.status.kept).toMatchObject([{ name: undo }]);
+  vi.setSystemTime(Date.parse(shop.status.kept[0].until));
+  await shop.settle();
+  expect([shop.status.kept, shop.status.restore.undo, generations(shop)]).toEqual([undefined, undefined, ['first']]);
+});
+
+test('without room, kept data that no backup has stays, and nothing is built', async () => {
+  const shop = await running({});
+  shop.bytes = 500 * MIB;
+  const { undo } = await shop.restore(`${DUMP}#1`);
+  shop.ran = [];
+  expect((await shop.restore(`${DUMP}#2`)).message).toContain(
+    `It needs 628 MiB beside the present data, and the volume has 524 MiB free. Raise disksize, or give up the data that an earlier restore replaced: berth db discard shop ${undo}`,
+  );
+  expect([shop.tasks, generations(shop).length]).toEqual([['locate-dump'], 2]);
+});
+
+test('kept data gives up its room if the archive has it, and then comes back from there', async () => {
+  const shop = await running();
+  shop.bytes = 500 * MIB;
+  const { identifier } = shop.primary.data;
+  const { undo } = await shop.restore(`${DUMP}#1`);
+  expect(await shop.restore(`${DUMP}#2`)).toMatchObject({ phase: 'Succeeded' });
+  expect(shop.status.kept[1]).toMatchObject({ name: undo, inArchiveOnly: true });
+  expect(await shop.restore(undo)).toMatchObject({ phase: 'Succeeded' });
+  expect(JSON.parse(shop.ran.findLast(({ task }) => task === 'locate').env.SEARCH)).toEqual({
+    from: 'own',
+    folder: `first-${identifier}`,
+  });
+});
+
+test('data that was replaced while the bucket was away never gives up its room', async () => {
+  const shop = await running();
+  shop.bytes = 500 * MIB;
+  shop.failing.add('bucket');
+  await shop.restore(`${DUMP}#1`);
+  shop.failing.clear();
+  expect(await shop.restore(`${DUMP}#2`)).toMatchObject({ phase: 'Failed' });
+  expect(generations(shop)).toContain('first');
+});
+
+test('a copy that is brought back reports nothing of the earlier Application', async () => {
+  const shop = await new SimulatedDatabase({ restoreFrom: { application: 'prod', archive: ARCHIVE } }).settle();
+  expect(shop.status.restore.phase).toBe('Succeeded');
+  shop.rows.push('later');
+  shop.recreate();
+  await shop.settle();
+  expect([shop.rows, shop.status.restore]).toEqual([['restored', 'later'], undefined]);
+  expect(shop.condition('Degraded')?.status).not.toBe('True');
+});
+
+test('a member of an earlier set-up is replaced at the cut-over, and not before', async () => {
+  const shop = await running({});
+  const { primary } = shop;
+  const step = primary.step.bind(primary);
+  primary.pod.metadata.labels['controller-revision-hash'] = 'earlier';
+  primary.pod.metadata.annotations['delivion.io/scripts'] = 'earlier';
+  primary.step = () => {
+    if (shop.status.restore?.phase !== 'Starting') step();
+    delete primary.pod.metadata.annotations['delivion.io/generations'];
+  };
+  shop.annotations[RESTORE] = DUMP;
+  await shop.settle(() =>
+    expect(shop.primary === primary || shop.status.restore.phase).toBeOneOf([true, 'Starting', 'Succeeded']),
+  );
+  expect(shop.rows).toEqual(['restored']);
 });

@@ -1,175 +1,164 @@
-import { type Application, parseRestoreRequest, type RestoreStatus } from '@berth/application';
-import {
-  type ConditionFinding,
-  type Desired,
-  desired,
-  digest,
-  type Finding,
-  progressing,
-  type Readiness,
-  stalled,
-} from '@berth/plan';
-import { primaryOf } from '../members/members.ts';
-import type { Observed } from '../observe.ts';
-import { describeRestore, FIRST_GENERATION, isActive, type Restore, type RestoreStep } from './record.ts';
-import { isUnfilled, newRequestValue, type Request } from './request.ts';
-import { planSearch, type SearchInputs, type SearchPlan, searchDigest } from './search.ts';
-import { advance, enter, giveUp, jobOf, type StepInputs } from './steps.ts';
+import { parseRestoreRequest, type RestoreStatus } from '@berth/application';
+import { type Desired, digest, type Finding, progressing, type Readiness, stalled } from '@berth/plan';
+import { isActive, type Operation } from '../state/operation.ts';
+import { build } from './build.ts';
+import { check, purposeOf } from './check.ts';
+import { abandon, comeBack, reset, save, start, stop } from './cut-over.ts';
+import { describe } from './describe.ts';
+import type { Context, Progress } from './progress.ts';
+import { isUnfilled, newRequestValue, type Request, requestOf } from './request.ts';
+import { enter, giveUp, STEPS, timestamp } from './steps.ts';
 
-export interface RecoveryPlan {
+export interface OperationPlan extends Pick<Progress, 'uploadPod' | 'evicts'> {
   /** As it is to be recorded. */
-  restore?: Restore;
-  jobs: Desired[];
+  operation?: Operation;
+  objects?: Desired[];
   /** The annotation's value has yet to be acted on. */
   isRequestOpen?: boolean;
-  /** No database may be made, and no loss declared: the archive may have the data. */
+  /** No database may be made, and no loss declared: a source may have the data. */
   withholdsDatabase?: boolean;
-  /** The archive has data for a database without volumes. What is left of Patroni's state has to go first. */
+  /** A source has data for a database without volumes. What is left of Patroni's state has to go first. */
   replacesLostData?: boolean;
+  /** Of one that the spec asks for, which is recorded only once there are volumes. */
   checking?: RestoreStatus;
   readiness?: Readiness;
-  flush?: { token: string; disconnect?: boolean };
   notes?: Finding[];
 }
 
-export interface RecoveryInputs extends StepInputs {
-  request?: Request;
-  search: SearchInputs;
-}
-
 const RETRY_AFTER_MS = 120_000;
-const MINUTE = 60_000;
-const CANCEL = 'To go back, set delivion.io/restore to cancel.';
 
-/** Jobs take as long as the data is large. */
-const DEADLINES: Partial<Record<RestoreStep, number>> = { save: 720, replay: 720, fill: 720 };
+const WORK: Record<keyof typeof STEPS, (operation: Operation, context: Context) => Progress> = {
+  check,
+  hold: (_, { observed }) => (observed.clientPods === 0 ? { done: {} } : {}),
+  build,
+  save,
+  stop,
+  switch: reset,
+  start,
+  abandon,
+  return: comeBack,
+};
 
-function planActive(app: Application, before: Restore, observed: Observed, inputs: StepInputs): RecoveryPlan {
-  const value = newRequestValue(app, observed);
-  const isCancelled = value !== undefined && parseRestoreRequest(value).kind === 'cancel';
-  const { restore, problem } = isCancelled
-    ? { restore: giveUp(before, observed.now, 'It was cancelled.'), problem: undefined }
-    : advance(app, before, observed, inputs);
-  return { ...planStep(app, restore, inputs.image, problem), isRequestOpen: value !== undefined && !isCancelled };
+function present(operation: Operation, { problem, objects, uploadPod, evicts }: Progress = {}): OperationPlan {
+  const { step, previous, request } = operation;
+  const message = describe(operation);
+  if (step === 'succeeded') return { operation, notes: [{ reason: 'Restored', message }] };
+  if (step === 'failed') return { operation, readiness: previous ? undefined : stalled('RestoreFailed', message) };
+  const cancel = request && STEPS[step].back ? ' To go back, set delivion.io/restore to cancel.' : '';
+  const readiness =
+    problem?.state === 'stalled'
+      ? { ...problem, message: `${message} ${problem.message}${cancel}` }
+      : progressing(step === 'check' ? 'Checking' : 'Restoring', message);
+  return { operation, objects, uploadPod, evicts, readiness };
 }
 
-function planStep(app: Application, restore: Restore, image: string, problem?: Readiness): RecoveryPlan {
-  const { step, generation, previous } = restore;
-  const message = describeRestore(restore);
-  if (step === 'succeeded') return { restore, jobs: [], notes: [{ reason: 'Restored', message }] };
-  if (step === 'failed')
-    return { restore, jobs: [], readiness: previous ? undefined : stalled('RestoreFailed', message) };
-  const advice = `See the events of the database's pods and Jobs. ${previous ? CANCEL : ''}`.trim();
-  return {
-    restore,
-    jobs: desired([jobOf(app, restore, image)], 'amend'),
-    flush: step === 'save' && app.database.archive ? { token: generation, disconnect: true } : undefined,
-    readiness: problem
-      ? { ...problem, message: `${message} ${problem.message} ${previous ? CANCEL : ''}`.trim() }
-      : { ...progressing('Restoring', message), deadline: { ms: (DEADLINES[step] ?? 15) * MINUTE, advice } },
-  };
+/** What makes it pointless or unsafe to go on. */
+function whyStop({ request, previous, settles }: Operation, { app, observed }: Context): string | undefined {
+  if (request && parseRestoreRequest(app.actions.restore ?? '').kind === 'cancel') return 'It was cancelled.';
+  if (request && observed.facts.application?.uid !== app.uid) return 'The Application was deleted meanwhile.';
+  if (!previous && settles !== requestOf(app)) return 'The Application or its restoreFrom has changed.';
+  // Its pod may be replaced in the cut-over.
+  return previous && observed.claims.some(({ metadata }) => metadata.deletionTimestamp)
+    ? "A member's claim was deleted, and would go with its pod. Replace that member first."
+    : undefined;
 }
 
-function newRecord(app: Application, observed: Observed, { search: _, refusal: __, ...request }: Request): Restore {
-  const { now, facts } = observed;
-  const startedAt = new Date(now).toISOString().replace(/\.\d+Z$/, 'Z');
-  return {
-    ...request,
-    step: isUnfilled(observed) ? 'stop' : 'hold',
-    since: startedAt,
-    startedAt,
-    generation: `${startedAt.replaceAll(/[-:]/g, '')}-${digest([app.uid, request]).slice(0, 4)}`,
-    previous: isUnfilled(observed) ? undefined : { generation: facts.generation ?? FIRST_GENERATION },
-  };
+/** At most one step for each reconcile, so that each is on record before it is taken. */
+function advance(operation: Operation & { step: keyof typeof STEPS }, context: Context): OperationPlan {
+  const { now } = context.observed;
+  const {
+    next,
+    deadline: [seconds, tooLate],
+  } = STEPS[operation.step];
+  const progress = WORK[operation.step](operation, context);
+  const isOverdue = now - Date.parse(operation.since) > seconds * 1000;
+  // Members that were told to stop may have gone on since.
+  const isLate = isOverdue && (!progress.done || operation.step === 'stop');
+  const late = isLate && tooLate && [tooLate, progress.problem?.message].filter(Boolean).join(' ');
+  const failure = progress.failure?.message ?? late;
+  const cause = whyStop(operation, context) ?? failure;
+  const back = cause ? giveUp(operation, now, cause) : operation;
+  if (back !== operation) return present(back);
+  if (!progress.done && !(isOverdue && !tooLate))
+    return present(operation, failure ? { ...progress, problem: stalled('RestoreFailed', failure) } : progress);
+  const undo = next === 'succeeded' && operation.previous && !operation.skipsUndo;
+  return present(
+    enter({ ...operation, ...progress.done, undo: undo ? `before-${operation.id}` : undefined }, next, now),
+  );
 }
 
-function checking(
-  { request, what }: Request,
-  { podProblem }: SearchPlan,
-): Pick<RecoveryPlan, 'checking' | 'readiness'> {
-  const message = what ? `Checking that ${what} can be restored.` : 'Looking for an archive of this name.';
-  const deadline = { ms: 15 * MINUTE, advice: "See the members' logs, and the events of the database's Jobs." };
-  return {
-    checking: what ? { phase: 'Checking', request, message } : undefined,
-    readiness: podProblem?.state === 'stalled' ? podProblem : { ...progressing('Checking', message), deadline },
-  };
-}
-
-function planRequest(app: Application, observed: Observed, request: Request, inputs: RecoveryInputs): RecoveryPlan {
-  const { facts, now, statefulSet, hasData } = observed;
-  const [last, isAsked] = [facts.restore, request.request !== undefined];
-  const purpose = isAsked ? undefined : searchDigest(request.search, inputs.search);
-  const undecided = { restore: last, isRequestOpen: isAsked, withholdsDatabase: !isAsked };
-  if (last?.step === 'failed' && purpose && last.purpose === purpose && now - Date.parse(last.since) < RETRY_AFTER_MS)
-    return {
-      ...undecided,
-      jobs: [],
-      readiness: stalled('RestoreFailed', `${describeRestore(last)} Berth tries again.`),
-    };
-
-  const search = request.search
-    ? planSearch(app, observed, { ...request, search: request.search }, inputs.search)
-    : { jobs: [] };
-  const { jobs, found, resumes, isEmpty, flush }: SearchPlan = search;
-  const failure = request.refusal ? stalled('RestoreFailed', request.refusal) : (search as SearchPlan).failure;
-  const record = { ...newRecord(app, observed, request), purpose };
-  if (failure && isAsked) return { restore: enter(record, 'failed', now, { message: failure.message }), jobs: [] };
+/** For a database without data. It is checked first, since no volume may be made unless there is something to fill it with. */
+function planFill(operation: Operation, refusal: string | undefined, context: Context): OperationPlan {
+  const { facts, now, statefulSet, hasData, claims } = context.observed;
+  const last = facts.operation;
+  const undecided = { operation: last, withholdsDatabase: true };
+  if (last?.step === 'failed' && last.purpose === operation.purpose && now - Date.parse(last.since) < RETRY_AFTER_MS)
+    return { ...undecided, readiness: stalled('RestoreFailed', `${describe(last)} Berth tries again.`) };
+  const { done, failure, problem, objects, isEmpty }: Progress = refusal
+    ? { failure: { reason: 'RestoreFailed', message: refusal } }
+    : check(operation, context);
+  const { what } = operation;
+  if (isEmpty) return { operation: last, objects };
+  if (failure && !what) {
+    const doubt = "Berth can't tell whether the archive has this database's data, and so makes no empty one.";
+    return { ...undecided, objects, readiness: stalled('ArchiveUnreadable', `${doubt} ${failure.message}`) };
+  }
   if (failure) {
-    const message = request.what
-      ? `Restoring ${request.what} failed. ${failure.message}`
-      : `Berth can't tell whether the archive has this database's data, and so makes no empty one. ${failure.message}`;
-    const checking = request.what ? ({ phase: 'Failed', message } as const) : undefined;
+    const message = `Restoring ${what} failed. ${failure.message}`;
     return {
       ...undecided,
-      jobs,
-      checking,
-      readiness: stalled(request.what ? failure.reason : 'ArchiveUnreadable', message),
+      objects,
+      checking: { phase: 'Failed', message },
+      readiness: stalled(failure.reason, message),
     };
   }
-  if (isEmpty) return { restore: last, jobs };
-  if (found && !isAsked && !statefulSet && hasData) return { ...undecided, jobs, replacesLostData: true };
-  // The members must be able to run the image that restores.
-  if (request.search && !(found && inputs.image === inputs.search.image))
-    return { ...undecided, jobs, flush: flush ? { token: flush } : undefined, ...checking(request, search) };
-
-  const what = resumes ? `the data that the archive of this name has, up to ${found?.until}` : request.what;
-  const restore = { ...record, what, found };
-  const message = `Restoring ${what}. ${resumes ? 'The Application had no data of its own.' : 'The app is stopped meanwhile.'}`;
-  return { ...planStep(app, restore, inputs.image), notes: [{ reason: 'RestoreStarted', message }] };
+  if (!done) {
+    const message = what ? `Checking that ${what} can be restored.` : 'Looking for an archive of this name.';
+    const deadline = { ms: 15 * 60_000, advice: "See the members' logs, and the events of the database's Jobs." };
+    const readiness = problem?.state === 'stalled' ? problem : { ...progressing('Checking', message), deadline };
+    return { ...undecided, objects, checking: what ? { phase: 'Checking', message } : undefined, readiness };
+  }
+  if (!statefulSet && hasData && claims.length === 0) return { ...undecided, objects, replacesLostData: true };
+  const found = enter({ ...operation, ...done }, STEPS.check.next, now);
+  const message = `Restoring ${found.what}. The Application has no data of its own.`;
+  return { ...present(found), notes: [{ reason: 'RestoreStarted', message }] };
 }
 
-export function planRecovery(app: Application, observed: Observed, inputs: RecoveryInputs): RecoveryPlan {
-  const { restore } = observed.facts;
-  if (restore && isActive(restore)) return planActive(app, restore, observed, inputs);
-  if (inputs.request) return planRequest(app, observed, inputs.request, inputs);
-  const isCancel = newRequestValue(app, observed) !== undefined;
-  return {
-    restore,
-    jobs: [],
-    notes: isCancel ? [{ reason: 'RestoreDeclined', message: 'No restore is running.' }] : [],
+function begin({ refusal, ...request }: Request, live: string, context: Context): OperationPlan {
+  const { app, observed } = context;
+  const startedAt = timestamp(observed.now);
+  const id = `${startedAt.replaceAll(/[-:]/g, '')}-${digest([app.uid, request]).slice(0, 4)}`;
+  const previous = isUnfilled(observed) || (!request.request && !observed.statefulSet) ? undefined : { name: live };
+  const operation: Operation = {
+    ...request,
+    id,
+    step: 'check',
+    since: startedAt,
+    startedAt,
+    candidate: { name: id },
+    previous,
   };
+  if (!request.request)
+    return planFill({ ...operation, purpose: purposeOf(request.source, context) }, refusal, context);
+  if (refusal) return present(giveUp(operation, observed.now, refusal));
+  const meanwhile = request.holds
+    ? 'The app is stopped meanwhile.'
+    : 'The app runs on, and what it writes until the cut-over goes with the present data.';
+  const message = `${request.source.upload ? 'Importing' : 'Restoring'} ${request.what}. ${meanwhile}`;
+  return { ...present(operation), notes: [{ reason: 'RestoreStarted', message }] };
 }
 
-/** The generation that the members are to run. Undefined until there has been a restore. */
-export function generationOf(restore: Restore | undefined, { facts, members }: Observed): string | undefined {
-  if (restore?.step === 'switch') return restore.generation;
-  if (restore?.step === 'switchBack') return restore.previous?.generation;
-  // The facts are lost if the claims were made again by hand.
-  const reported = primaryOf(members)?.report.recovery?.generation;
-  return facts.generation ?? (reported === FIRST_GENERATION ? undefined : reported);
-}
-
-/** How many members run in this step, if not as many as usual. */
-export function sizeDuring({ database }: Application, restore: Restore | undefined): number | undefined {
-  const step = restore?.step ?? '';
-  if (['stop', 'replay', 'switch', 'abandon', 'switchBack'].includes(step)) return 0;
-  return step === 'start' || step === 'fill' ? database.clustersize : undefined;
-}
-
-/** It stands for as long as the annotation has the value that failed. */
-export function failedRequest({ actions }: Application, restore: Restore | undefined): ConditionFinding | undefined {
-  if (restore?.step !== 'failed' || !restore.request || !actions.restore?.startsWith(restore.request)) return undefined;
-  const cure =
-    'To try again, give delivion.io/restore a value that it has not had. To leave it, remove the annotation.';
-  return { reason: 'RestoreFailed', message: `${describeRestore(restore)} ${cure}` };
+/** `live` is the generation that clients last reached. */
+export function planOperation(request: Request | undefined, live: string, context: Context): OperationPlan {
+  const { app, observed } = context;
+  const { operation, application } = observed.facts;
+  const value = newRequestValue(app, observed);
+  if (isActive(operation))
+    return { ...advance(operation, context), isRequestOpen: !!value && parseRestoreRequest(value).kind !== 'cancel' };
+  if (request) return begin(request, live, context);
+  return {
+    // That of an earlier Application is no news of this one.
+    operation: application?.uid === app.uid ? operation : undefined,
+    notes: value ? [{ reason: 'RestoreDeclined', message: 'No restore is running.' }] : [],
+  };
 }

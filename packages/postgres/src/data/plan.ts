@@ -1,17 +1,27 @@
 import { type Application, DEFAULT_POSTGRES_IMAGE } from '@berth/application';
 import type { Secret } from '@berth/kube';
+import type { ConditionFinding, Finding } from '@berth/plan';
 import type { Credentials } from '../access/credentials.ts';
 import type { Password } from '../access/password.ts';
 import type { Roles } from '../access/setup.ts';
 import type { Archives } from '../archive/location.ts';
 import { type ImagePlan, planImage } from '../members/image.ts';
+import { primaryOf } from '../members/members.ts';
+import { librariesOf, tunedParameters } from '../members/parameters.ts';
+import type { Reset } from '../members/patroni-config.ts';
 import { planSettings, type SettingsPlan } from '../members/settings.ts';
+import type { GenerationOrder } from '../messages/data.ts';
 import type { Observed } from '../observe.ts';
-import { planRestore, type RestorePlan, requestOf } from './fill.ts';
+import type { Facts } from '../state/facts.ts';
+import { FIRST_GENERATION, isActive } from '../state/operation.ts';
+import { orderFor, resetFor } from './cut-over.ts';
+import { failedRequest } from './describe.ts';
+import { planKept } from './kept.ts';
 import { findLostData, type LostData } from './lost-data.ts';
-import { generationOf, planRecovery, type RecoveryPlan } from './operation.ts';
-import { isActive } from './record.ts';
-import { isUnfilled, readRequest } from './request.ts';
+import { type OperationPlan, planOperation } from './operation.ts';
+import { flushToken } from './progress.ts';
+import { hasNewRestoreFrom, isUnfilled, readRequest, requestOf, withHandled } from './request.ts';
+import { ruleOf } from './steps.ts';
 
 export interface Inputs {
   observed: Observed;
@@ -26,66 +36,97 @@ export interface Inputs {
 }
 
 /** Which data the members run, and on which image. */
-export interface DataPlan {
+export interface DataPlan extends OperationPlan {
   image: ImagePlan;
   settings: SettingsPlan;
-  /** A restore in place, or from an archive. */
-  recovery: RecoveryPlan;
-  /** The dump that a new database is filled from. */
-  fill: RestorePlan;
-  /** The data is gone, and the archive doesn't bring it back. */
+  facts: Pick<Facts, 'generation' | 'operation' | 'kept' | 'cutOver' | 'restored' | 'restoresHandled' | 'unfilled'>;
+  order?: GenerationOrder;
+  reset?: Reset;
+  /** For the primary: archive the WAL up to now, and answer with this. */
+  flush?: string;
+  /** The data is gone, and no source brings it back. */
   lost?: LostData;
   /** The value that `delivion.io/start-empty` needs. */
   startEmpty?: string;
-  generation?: string;
-  isRecovering: boolean;
-  /** The restore begins, or takes a step, in this reconcile. */
-  hasAdvanced: boolean;
-  /** Until the archive has been searched, no volume and no member is made. */
-  isWithheld: boolean;
-  /** The user has chosen a dump, or an empty database, in place of lost data. */
+  /** The user has chosen an empty database in place of lost data. */
   startsAgain: boolean;
-  /** Clients are kept out. */
-  isRestoring: boolean;
+  /** Until the sources have been searched, no volume and no member is made. */
+  isWithheld: boolean;
+  /** The members stop or start for an operation, or have only just done so. */
+  isCuttingOver: boolean;
+  warnings: ConditionFinding[];
+  notes: Finding[];
+}
+
+const RESTORE_IGNORED: ConditionFinding = {
+  reason: 'RestoreIgnored',
+  message:
+    'restoreFrom is ignored, since this database already has data. Restore into an Application with another name, or remove restoreFrom. To replace the data with it, set the annotation delivion.io/restore to source.',
+};
+
+/** The facts are lost if the claims were made again by hand. */
+function liveGeneration({ facts, store, members }: Observed): string {
+  const ordered = facts.application ? undefined : store.order?.run;
+  const reported = facts.operation ? undefined : primaryOf(members)?.report.recovery?.generation;
+  return facts.generation ?? ordered ?? reported ?? FIRST_GENERATION;
 }
 
 export function planData(
   app: Application,
-  { observed, credentials, archives, postgresImage = DEFAULT_POSTGRES_IMAGE, isAssumed }: Inputs,
+  { observed, credentials: { salt }, archives, postgresImage = DEFAULT_POSTGRES_IMAGE, isAssumed }: Inputs,
   { loginWorks, disksize }: { loginWorks: boolean; disksize: string },
 ): DataPlan {
-  const { facts, hasData, members } = observed;
+  const { facts, hasData, members, store } = observed;
   const missing = findLostData(app, observed);
   const request = isAssumed ? undefined : readRequest(app, observed, missing);
-  const usesArchive = app.database.archive ?? request?.search ?? (isActive(facts.restore) && facts.restore?.found);
-  const image = planImage(app, observed, postgresImage, !!usesArchive);
+  const { source } = (isActive(facts.operation) ? facts.operation : request) ?? {};
+  const image = planImage(app, observed, postgresImage, !!(app.database.archive ?? source?.search));
   const movesData = image.isBerths && hasData && !missing && image.image !== facts.settings?.image;
   const settings = planSettings(app, observed, image.image, movesData);
-  const running = { image: settings.settings.image, loginWorks };
-  const search = { archives, salt: credentials.salt, image: image.image, disksize };
-  const recovery = planRecovery(app, observed, { ...running, request, search });
-  const { restore, withholdsDatabase = false } = recovery;
-  const [isRecovering, hasAdvanced] = [isActive(restore), restore !== facts.restore];
+  // Data from a dump is built for the image that the members have, and an archive's needs pgBackRest.
+  const needed = source?.search ? image.image : settings.settings.image;
+  const imageProblem = needed === settings.settings.image ? undefined : settings.readiness;
+  const preload = librariesOf(tunedParameters(app, settings.settings.parameters)).join(',');
+  const live = liveGeneration(observed);
+  const context = { app, observed, archives, salt, disksize, loginWorks, image: needed, imageProblem, preload };
+  const plan = planOperation(request, live, context);
+  const { operation, withholdsDatabase = false } = plan;
 
-  const lost = isRecovering || withholdsDatabase ? undefined : missing;
-  const startsAgain = lost !== undefined && !lost.readiness;
-  const hasSettled = hasAdvanced && restore?.step === 'succeeded' && restore.settlesRestoreFrom;
-  const fill =
-    isRecovering || hasAdvanced || withholdsDatabase || recovery.checking
-      ? { restored: hasSettled ? requestOf(app) : facts.restored, isDue: !isRecovering && facts.restoring }
-      : planRestore(app, observed, { ...running, isNew: startsAgain || isUnfilled(observed) });
+  const isBusy = isActive(operation) || withholdsDatabase;
+  const succeeded = isActive(facts.operation) && operation?.step === 'succeeded' ? operation : undefined;
+  const lost = isBusy ? undefined : missing;
+  const startsAgain = !!lost?.startsEmpty;
+  const { kept, notes } = planKept(app, observed, {
+    ...plan,
+    hasSucceeded: !!succeeded,
+    isActive: isActive(operation),
+  });
+  const generation = succeeded?.candidate.name ?? live;
+  const isNew = hasNewRestoreFrom(app, observed) && !startsAgain;
+  const isIgnored = isNew && !isBusy && !succeeded && !isUnfilled(observed) && !missing && !isActive(facts.operation);
+  const hasOrder = generation !== FIRST_GENERATION || operation !== undefined || store.order !== undefined;
   return {
+    ...plan,
     image,
     settings,
-    recovery,
-    fill,
+    facts: {
+      generation: hasOrder ? generation : undefined,
+      operation,
+      kept,
+      cutOver: succeeded?.previous ? succeeded.id : facts.cutOver,
+      restored: app.database.restoreFrom && (succeeded?.settles ?? (isNew ? facts.restored : requestOf(app))),
+      restoresHandled: plan.isRequestOpen ? facts.restoresHandled : withHandled(app, facts.restoresHandled),
+      unfilled: (isUnfilled(observed) && !succeeded && (isBusy || isActive(facts.operation))) || undefined,
+    },
+    order: hasOrder ? orderFor(generation, operation, kept) : undefined,
+    reset: resetFor(operation),
+    flush: operation && ruleOf(operation)?.flushes && flushToken(operation),
     lost,
-    startEmpty: (lost ?? (recovery.readiness?.state === 'stalled' ? missing : undefined))?.startEmpty,
-    generation: generationOf(restore, observed),
-    isRecovering,
-    hasAdvanced,
-    isWithheld: withholdsDatabase && (members.length === 0 || isUnfilled(observed)),
+    startEmpty: (lost ?? (plan.readiness?.state === 'stalled' ? missing : undefined))?.startEmpty,
     startsAgain,
-    isRestoring: isRecovering || !!fill.isDue,
+    isWithheld: withholdsDatabase && (members.length === 0 || isUnfilled(observed)),
+    isCuttingOver: [facts.operation, operation].some((each) => (ruleOf(each)?.members ?? 'serve') !== 'serve'),
+    warnings: [isIgnored && RESTORE_IGNORED, failedRequest(app, operation)].flatMap((each) => each || []),
+    notes: [...(plan.notes ?? []), ...notes],
   };
 }

@@ -4,6 +4,7 @@ import {
   LONGEST_RESTORE_REQUEST,
   parseRestoreRequest,
   type RestoreFrom,
+  type RestoreOptions,
   type RestoreTarget,
 } from '@berth/application';
 import { digest } from '@berth/plan';
@@ -11,22 +12,12 @@ import { resumeOf } from '../archive/resume.ts';
 import { backupRecord } from '../dumps/backups.ts';
 import type { Which } from '../messages/archive.ts';
 import type { Observed } from '../observe.ts';
-import { hasNewRestoreRequest } from './fill.ts';
+import { ANY_RESTORE_FROM } from '../state/migrations/facts.ts';
+import type { Operation } from '../state/operation.ts';
 import type { LostData } from './lost-data.ts';
-import type { Restore } from './record.ts';
 
-/** What scripts/jobs/locate.py looks for. */
-export interface Search {
-  /** First, the latest of the Application's own archive. */
-  resume?: { restoreFrom?: string; ignoreUntil?: number };
-  from?: Which;
-  /** In seconds. Default: the latest. */
-  time?: number;
-}
-
-/** A restore that has not begun. It has a search, a dump or a refusal. */
-export interface Request extends Pick<Restore, 'request' | 'what' | 'dump' | 'settlesRestoreFrom' | 'saves'> {
-  search?: Search;
+/** An operation that has not begun. */
+export interface Request extends Pick<Operation, 'request' | 'what' | 'source' | 'settles' | 'holds' | 'skipsUndo'> {
   refusal?: string;
 }
 
@@ -35,7 +26,17 @@ const CLOCK_SKEW_SECONDS = 60;
 
 /** The database has no data, and none is being made. */
 export const isUnfilled = ({ claims, facts, hasData }: Observed): boolean =>
-  !hasData && (claims.length === 0 || facts.unfilled === true);
+  claims.length === 0 ? !hasData : facts.unfilled === true;
+
+/** Identifies a `restoreFrom`. It includes the UID: for lost data, that of a recreated Application is a new one. */
+export const requestOf = ({ uid, database }: Application): string => digest([uid, database.restoreFrom]);
+
+export function hasNewRestoreFrom(app: Application, { facts, statefulSet, claims }: Observed): boolean {
+  // Retained data that comes back has had the one that it was filled from.
+  const uid = (claims.length > 0 && facts.application?.uid) || app.uid;
+  const isSettled = facts.restored === ANY_RESTORE_FROM ? !!statefulSet : facts.restored === requestOf({ ...app, uid });
+  return app.database.restoreFrom !== undefined && !isSettled;
+}
 
 /** The annotation's value, unless it has been acted on, or was there when the Application was created. */
 export function newRequestValue(app: Application, observed: Observed): string | undefined {
@@ -55,65 +56,83 @@ export function withHandled({ actions: { restore } }: Application, handled: stri
 const sourceName = ({ namespace, application }: RestoreFrom): string =>
   [namespace, application].filter(Boolean).join('/');
 
+const refused = (refusal: string, what = 'the data'): Request => ({ what, source: {}, refusal });
+
 function fromArchive(from: Which, data: string, target: RestoreTarget, now: number): Request {
-  if (target.kind === 'invalid') return { what: `the ${data}`, refusal: target.message };
-  if (target.kind !== 'time') return { what: `the latest ${data}`, search: { from } };
+  if (target.kind === 'invalid') return refused(target.message, `the ${data}`);
+  if (target.kind !== 'time') return { what: `the latest ${data}`, source: { search: { from } } };
   const what = `the ${data} as of ${new Date(target.seconds * 1000).toISOString().replace('.000', '')}`;
   return target.seconds > now / 1000 + CLOCK_SKEW_SECONDS
-    ? { what, refusal: 'That time is in the future.' }
-    : { what, search: { from, time: target.seconds } };
+    ? refused('That time is in the future.', what)
+    : { what, source: { search: { from, time: target.seconds } } };
 }
 
-function fromSource(from: RestoreFrom, { hasRestoreSource, now }: Observed, instead?: RestoreTarget): Request {
+function fromSource(from: RestoreFrom, now: number, instead?: RestoreTarget): Request {
   const { application, backup, time = 'latest' } = from;
   const target = instead ?? (isFromArchive(from) ? parseRestoreRequest(time) : undefined);
   if (target && target.kind !== 'dump') return fromArchive('source', `data of ${sourceName(from)}`, target, now);
   const name = target?.name ?? backup ?? 'latest';
   const what = `the ${name === 'latest' ? 'latest dump' : `dump ${name}`} of ${application}`;
-  return hasRestoreSource && !from.namespace
-    ? { what, dump: { application, backup: name } }
-    : { what, refusal: `The Application ${application} has no dumps in this namespace.` };
+  return from.namespace
+    ? refused('A dump is restored only within its namespace.', what)
+    : { what, source: { dump: { application, backup: name } } };
 }
 
-function readAnnotation(app: Application, observed: Observed, target: RestoreTarget): Request {
+function fromKept(name: string, { facts }: Observed): Request {
+  const { generation, inArchiveOnly, replacedAt } = facts.kept?.find((each) => each.name === name) ?? {};
+  if (!generation) return refused(`The data ${name} is no longer kept. status.database.kept lists what is.`);
+  const folder = `${generation.name}-${generation.systemIdentifier}`;
+  const what = `the data that was replaced at ${replacedAt}`;
+  return { what, source: inArchiveOnly ? { search: { from: 'own', folder } } : { kept: name } };
+}
+
+function readAnnotation(app: Application, observed: Observed, target: RestoreTarget & RestoreOptions): Request {
   const { archive, restoreFrom } = app.database;
-  const refused = (refusal: string): Request => ({ what: 'the data', refusal });
-  if (observed.claims.some(({ metadata }) => metadata.deletionTimestamp))
-    return refused("A member's claim was deleted, and would go with its pod. Replace that member first.");
+  const { now } = observed;
+  const { replaces, bytes, image } = target;
   if (target.kind === 'invalid') return refused(`delivion.io/restore can't be read. ${target.message}`);
+  if (target.kind === 'import') return { what: 'the dump', source: { upload: { replaces, bytes, image } } };
+  if (target.kind === 'undo') return fromKept(target.name, observed);
   if (target.kind === 'source')
     return restoreFrom
-      ? { ...fromSource(restoreFrom, observed), settlesRestoreFrom: true }
+      ? { ...fromSource(restoreFrom, now), settles: requestOf(app) }
       : refused('The Application has no restoreFrom.');
   if (target.kind === 'dump') {
     const { available = [] } = backupRecord(observed);
     if (available.includes(target.name))
-      return { what: `the dump ${target.name}`, dump: { application: app.name, backup: target.name } };
-    if (restoreFrom && restoreFrom.application !== app.name) return fromSource(restoreFrom, observed, target);
+      return { what: `the dump ${target.name}`, source: { dump: { application: app.name, backup: target.name } } };
+    if (restoreFrom && restoreFrom.application !== app.name) return fromSource(restoreFrom, now, target);
     return refused(`There is no dump ${target.name}. status.database.backups lists those that there are.`);
   }
-  if (archive) return fromArchive('own', 'data', target, observed.now);
+  if (archive) return fromArchive('own', 'data', target, now);
   return restoreFrom && isFromArchive(restoreFrom)
-    ? fromSource(restoreFrom, observed, target)
+    ? fromSource(restoreFrom, now, target)
     : refused('A restore to a time needs database.spec.archive. Name a dump.');
 }
 
-/** For a database without data. */
+/** For a database without data. Its own archive comes before `restoreFrom`. */
 function readSpec(app: Application, observed: Observed): Request | undefined {
   const { archive, restoreFrom } = app.database;
-  const isNew = hasNewRestoreRequest(app, observed) || isUnfilled(observed);
-  const source = isNew && restoreFrom && isFromArchive(restoreFrom) ? fromSource(restoreFrom, observed) : undefined;
-  if (!archive || source?.refusal) return source && { ...source, settlesRestoreFrom: true };
-  const resume = resumeOf(app, isNew);
-  return { what: source?.what ?? '', search: { resume, ...source?.search }, settlesRestoreFrom: true };
+  const isNew = hasNewRestoreFrom(app, observed) || isUnfilled(observed);
+  const named = isNew && restoreFrom ? fromSource(restoreFrom, observed.now) : undefined;
+  const settles = requestOf(app);
+  if (!archive || named?.refusal) return named && { ...named, settles };
+  const search = { resume: resumeOf(app, isNew), ...named?.source.search };
+  return { what: named?.what ?? '', source: { ...named?.source, search }, settles };
 }
 
 export function readRequest(app: Application, observed: Observed, lost: LostData | undefined): Request | undefined {
   const value = newRequestValue(app, observed);
   const target = value === undefined ? undefined : parseRestoreRequest(value);
   if (target && target.kind !== 'cancel') {
-    const request = value?.slice(0, LONGEST_RESTORE_REQUEST);
-    return { ...readAnnotation(app, observed, target), request, saves: !target.skipsUndo && !lost };
+    const [holds, skipsUndo] = [target.holds, lost ? true : target.skipsUndo];
+    return {
+      ...readAnnotation(app, observed, target),
+      request: value?.slice(0, LONGEST_RESTORE_REQUEST),
+      holds,
+      skipsUndo,
+    };
   }
-  return isUnfilled(observed) || (lost && !lost.startsEmpty) ? readSpec(app, observed) : undefined;
+  const request = isUnfilled(observed) || (lost && !lost.startsEmpty) ? readSpec(app, observed) : undefined;
+  return request && { ...request, skipsUndo: true };
 }

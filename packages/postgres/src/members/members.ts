@@ -2,10 +2,12 @@ import { GROUP, type MemberStatus } from '@berth/application';
 import type { Pod, StatefulSet } from '@berth/kube';
 import { containerStatus, isPodReady, parseJson } from '@berth/plan';
 import { ordinalOf, POSTGRES_CONTAINER, RESTART_ANNOTATION, SETTINGS_ANNOTATION, SETUP_ANNOTATION } from '../layout.ts';
+import type { GenerationReport } from '../messages/data.ts';
 import type { AgentReport } from '../messages/member.ts';
 import { type PatroniState } from './patroni-state.ts';
 
 const REPORT = `${GROUP}/report`;
+const GENERATIONS = `${GROUP}/generations`;
 
 /** The pod annotation that Patroni writes. The members of release 0.1 report in its tags. */
 interface PatroniStatus {
@@ -36,6 +38,8 @@ export interface Member extends MemberStatus {
   /** The value of its restart annotation. */
   restartRequest: string;
   report: AgentReport;
+  /** Empty for a member of an earlier set-up, which has no supervisor. */
+  generations: Partial<GenerationReport>;
 }
 
 const MOST_LAG_BYTES = 16 * 1024 * 1024;
@@ -89,6 +93,7 @@ export function readMembers(pods: Pod[], statefulSet: StatefulSet | undefined, s
       ready,
       report,
       timeline,
+      generations: parseJson(annotations[GENERATIONS]),
       evicted: isEvicted(pod),
       ordinal: ordinalOf(name),
       role: isPrimary ? 'primary' : role === 'replica' ? standby : 'unknown',

@@ -11,7 +11,8 @@ const MIB = 2 ** 20;
 const lowerCased = (parameters: Parameters): Parameters =>
   Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name.toLowerCase(), value]));
 
-const librariesOf = (parameters: Parameters = {}): string[] => lowerCased(parameters)[PRELOAD]?.match(/[^\s,]+/g) ?? [];
+export const librariesOf = (parameters: Parameters = {}): string[] =>
+  lowerCased(parameters)[PRELOAD]?.match(/[^\s,]+/g) ?? [];
 
 function withLibraries(parameters: Parameters, libraries: string[]): Parameters {
   const present = librariesOf(parameters);

@@ -1,7 +1,6 @@
 import { type Application, diffFields, names, parseQuantity, selectorLabels } from '@berth/application';
 import type { ConfigMap, KubeObject } from '@berth/kube';
 import { digest, parseJson } from '@berth/plan';
-import type { Election } from '../data/record.ts';
 import {
   ADMIN_PATH,
   PATRONI_PORT,
@@ -12,9 +11,13 @@ import {
   SCRIPTS_PATH,
   SUPERUSER,
 } from '../layout.ts';
+import type { GenerationOrder } from '../messages/data.ts';
 import { FACTS, type Facts } from '../state/facts.ts';
+import type { Generation } from '../state/operation.ts';
+import { store as stored } from '../state/stored.ts';
 import {
   KNOWN_PRIMARY,
+  ORDER,
   PATRONI_KEYS,
   type PatroniState,
   patroniMapName,
@@ -28,15 +31,20 @@ export const DATA_MOUNT = '/data';
 export const PGDATA = `${DATA_MOUNT}/pgdata`;
 export const SOCKET_PATH = '/var/run/postgresql';
 
+export const initdbOptions = ({ database: { locale } }: Application): (string | Record<string, string>)[] => [
+  { encoding: 'UTF8' },
+  { locale: 'C.UTF-8' },
+  'data-checksums',
+  ...(locale ? [{ 'locale-provider': 'icu' } as Record<string, string>, { 'icu-locale': locale }] : []),
+];
+
 export function localSettings(app: Application): object {
-  const { locale } = app.database;
-  const icu = locale ? [{ 'locale-provider': 'icu' }, { 'icu-locale': locale }] : [];
   return {
     scope: names(app.name).database,
     kubernetes: { labels: selectorLabels(app.name, 'database') },
     restapi: { listen: `*:${PATRONI_PORT}` },
     bootstrap: {
-      initdb: [{ encoding: 'UTF8' }, { locale: 'C.UTF-8' }, 'data-checksums', ...icu],
+      initdb: initdbOptions(app),
       post_init: `bash ${SCRIPTS_PATH}/roles.sh`,
     },
     postgresql: {
@@ -74,6 +82,7 @@ export interface PatroniInputs {
   updateHandled?: string;
   known: PatroniState['known'];
   facts: Facts;
+  order?: GenerationOrder;
 }
 
 function sharedSettings({ parameters, disksize, synchronousCount, facts }: PatroniInputs): object {
@@ -118,9 +127,13 @@ export function renderPatroniConfigMaps(app: Application, store: PatroniState, i
   const settings = sharedSettings(inputs);
   // Patroni writes the same settings back in its own formatting.
   const isSame = store.config !== undefined && diffFields(parseJson(store.config), settings).length === 0;
-  const { switchover, switchoverHandled, updateHandled, known, facts } = inputs;
+  const { switchover, switchoverHandled, updateHandled, known, facts, order } = inputs;
   const annotations: Record<string, Record<string, string>> = {
-    config: { config: (isSame && store.config) || JSON.stringify(settings), [FACTS]: JSON.stringify(facts) },
+    config: {
+      config: (isSame && store.config) || JSON.stringify(settings),
+      ...stored(FACTS, facts),
+      ...(order && { [ORDER]: JSON.stringify(order) }),
+    },
     failover: {
       ...switchover,
       ...(known.primary && { [KNOWN_PRIMARY]: JSON.stringify(known) }),
@@ -152,18 +165,24 @@ export function withoutState(live: KubeObject, store: PatroniState): KubeObject 
   return { ...live, metadata: { ...live.metadata, annotations: Object.fromEntries(kept) } };
 }
 
-/** Replaces Patroni's state, once for each token, while no member runs. */
-export function withElection(
-  live: KubeObject,
-  { token, initialize, leader, synchronous }: Election & { token: string },
-): KubeObject {
+/** Patroni's state for a generation. `token` marks each ConfigMap, so that it is changed once. */
+export interface Reset {
+  token: string;
+  generation: Generation;
+  /** Only where this earlier reset has been made. */
+  undoes?: string;
+}
+
+/** For while no member runs Patroni. The first of the generation's members gets the lock, so no election is needed. */
+export function withReset(live: KubeObject, { token, generation, undoes }: Reset): KubeObject {
   const { name, annotations = {} } = live.metadata;
-  if (annotations[RESET_FOR] === token) return live;
-  const own = name.endsWith('-config')
-    ? { initialize }
-    : name.endsWith('-sync')
-      ? { leader, sync_standby: synchronous?.join(',') }
-      : {};
+  if (undoes ? annotations[RESET_FOR] !== undoes : annotations[RESET_FOR] === token) return live;
+  const [leader, ...standbys] = generation.members ?? [];
+  const own = {
+    config: { initialize: generation.systemIdentifier },
+    leader: { leader },
+    sync: { leader, sync_standby: standbys.join(',') },
+  }[name.slice(name.lastIndexOf('-') + 1)];
   const entries = [
     ...Object.entries(annotations).filter(([key]) => !STATE.includes(key) && key !== 'member'),
     ...Object.entries({ ...own, [RESET_FOR]: token }).filter(([, value]) => value),

@@ -1,17 +1,16 @@
 import type { Application } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
 import type { Desired, Finding } from '@berth/plan';
-import type { DataPlan } from '../data/plan.ts';
-import { electionOf } from '../data/steps.ts';
+import type { GenerationOrder } from '../messages/data.ts';
 import type { Observed } from '../observe.ts';
 import type { Facts } from '../state/facts.ts';
 import { primaryOf } from './members.ts';
-import { renderPatroniConfigMaps, withElection, withoutState } from './patroni-config.ts';
+import { type Reset, renderPatroniConfigMaps, withoutState, withReset } from './patroni-config.ts';
 import type { PatroniState } from './patroni-state.ts';
 import type { MemberStep } from './steps.ts';
 
 interface PatroniInputs {
-  data: DataPlan;
+  data: { order?: GenerationOrder; reset?: Reset; isCuttingOver: boolean; startsAgain: boolean };
   step: MemberStep;
   facts: Facts;
   parameters: Record<string, string>;
@@ -32,8 +31,9 @@ export function planPatroni(
   { store, members, hasData }: Observed,
   { data, step, facts, parameters, size, disksize, updatePending }: PatroniInputs,
 ): { objects: Desired[]; primaryChanged?: Finding } {
+  const { order, reset } = data;
   const primary = primaryOf(members)?.name;
-  const primaryChanged = data.isRecovering || data.hasAdvanced ? undefined : primaryChange(store.known, primary);
+  const primaryChanged = data.isCuttingOver ? undefined : primaryChange(store.known, primary);
   const configMaps = renderPatroniConfigMaps(app, store, {
     parameters,
     disksize,
@@ -47,10 +47,12 @@ export function planPatroni(
       successor: step.switchover?.member ?? step.successor ?? (primaryChanged ? undefined : store.known.successor),
     },
     facts,
+    order,
   });
-  const election = facts.restore && electionOf(app, facts.restore);
   const edit = (live: KubeObject): KubeObject =>
-    election ? withElection(live, election) : data.startsAgain ? withoutState(live, store) : live;
-  // Reversed, so that the config ConfigMap, which says whether a database exists, is written last.
-  return { objects: configMaps.toReversed().map((object) => ({ object, write: 'amend', edit })), primaryChanged };
+    data.startsAgain ? withoutState(live, store) : reset ? withReset(live, reset) : live;
+  // The config ConfigMap has the members' order, and says whether a database exists. So it is written before a reset
+  // that they must wait for, and otherwise last.
+  const ordered = order?.stop ? configMaps : configMaps.toReversed();
+  return { objects: ordered.map((object) => ({ object, write: 'amend', edit })), primaryChanged };
 }

@@ -2,6 +2,7 @@ import { type Application, GROUP, names } from '@berth/application';
 import type { ConfigMap, KubeObject } from '@berth/kube';
 import { parseJson } from '@berth/plan';
 import { SCOPE_LABEL } from '../layout.ts';
+import type { GenerationOrder } from '../messages/data.ts';
 
 export const PATRONI_KEYS = ['config', 'leader', 'sync', 'failover'] as const;
 export type PatroniKey = (typeof PATRONI_KEYS)[number];
@@ -16,8 +17,11 @@ export const UPDATE_HANDLED = `${GROUP}/update-handled`;
 /** On the failover ConfigMap too: the last primary that was reported, and the member asked to take over from it. */
 export const KNOWN_PRIMARY = `${GROUP}/primary`;
 
-/** On each of the four: the restore for which its state was last reset. */
+/** On each of the four: the operation for which its state was last reset. */
 export const RESET_FOR = `${GROUP}/reset-for`;
+
+/** On the config ConfigMap: a `GenerationOrder`. */
+export const ORDER = `${GROUP}/generation`;
 
 /** What Patroni keeps in the annotations of its four ConfigMaps. */
 export interface PatroniState {
@@ -32,7 +36,9 @@ export interface PatroniState {
   switchingTo?: string;
   switchoverHandled?: string;
   updateHandled?: string;
-  resetFor?: string;
+  /** Of each ConfigMap. */
+  resetFor: (string | undefined)[];
+  order?: Partial<GenerationOrder>;
   known: { primary?: string; successor?: string };
 }
 
@@ -47,7 +53,8 @@ export function readPatroniState(find: (key: PatroniKey) => ConfigMap | undefine
     switchingTo: failover?.member,
     switchoverHandled: failover?.[SWITCHOVER_HANDLED],
     updateHandled: failover?.[UPDATE_HANDLED],
-    resetFor: config?.[RESET_FOR],
+    resetFor: [config, leader, sync, failover].map((each) => each?.[RESET_FOR]),
+    order: config?.[ORDER] ? parseJson(config[ORDER]) : undefined,
     known: parseJson(failover?.[KNOWN_PRIMARY]),
   };
 }

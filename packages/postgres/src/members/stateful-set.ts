@@ -106,7 +106,7 @@ function memberSetup(app: Application): PodSpec {
 
 export function renderStatefulSet(
   app: Application,
-  { size, image, storage, generation }: { size: number; image: string; storage: Storage; generation?: string },
+  { size, image, storage }: { size: number; image: string; storage: Storage },
 ): StatefulSet {
   const name = names(app.name).database;
   const setup = memberSetup(app);
@@ -115,13 +115,7 @@ export function renderStatefulSet(
     [SETUP_ANNOTATION]: digest([setup, MESH_OPT_OUT]),
     [SETTINGS_ANNOTATION]: settingsDigest(image, resources, podSettings(app)),
   };
-  const ofData = generation ? [{ name: 'GENERATION', value: generation }] : [];
-  const containers = setup.containers.map((each) => ({
-    ...each,
-    env: [...(each.env ?? []), ...ofData],
-    image,
-    resources,
-  }));
+  const containers = setup.containers.map((each) => ({ ...each, image, resources }));
   const labels = { ...patroniLabels(app), [JOINING_LABEL]: 'true' };
   const claim = withCommon(app, { name: DATA_VOLUME, labels: labelsFor(app.name, 'database') });
   return ownedBy(app, 'database', {

@@ -17,8 +17,11 @@ export type GenerationOrder = z.infer<typeof GenerationOrder>;
 export const GenerationReport = z.object({
   /** The generations that are set aside on its volume. */
   kept: z.array(z.string()),
+  /** The order's `keep`, once all else is removed, and the room that was left then. */
+  swept: z.array(z.string()).optional(),
+  freeBytes: z.number().optional(),
   stopped: z.string().optional(),
-  /** With `stopped`: no WAL waits to be archived. */
+  /** With `stopped`: Postgres has shut down cleanly, and no WAL waits to be archived. */
   isArchived: z.boolean().optional(),
 });
 export type GenerationReport = z.infer<typeof GenerationReport>;

@@ -1,5 +1,5 @@
-import { maskLiterals } from '@berth/application';
-import type { Job } from '@berth/kube';
+import { maskLiterals, type Reason } from '@berth/application';
+import type { Job, Pod } from '@berth/kube';
 import { containerStatus, endOf, parseJson, podProblem, type Readiness, refusalProblem } from '@berth/plan';
 import { TASK_LABEL } from '../layout.ts';
 import type { Observed } from '../observe.ts';
@@ -9,6 +9,10 @@ export interface JobState<Result = unknown> {
   endedAt?: string;
   /** From its script's termination message. */
   message: string;
+  /** Of a failure, where the script has one. */
+  reason?: Reason;
+  /** Its pod, while that runs. */
+  running?: Pod;
   /** The dumps on the volume, newest first. */
   available?: string[];
   /** The whole termination message, if that is JSON. */
@@ -20,7 +24,7 @@ export interface JobState<Result = unknown> {
 const OUT_OF_MEMORY = 'It ran out of memory. Raise the memory limit in backup.resources.';
 
 /** scripts/jobs/job.py writes JSON. The check writes text, and the backup of release 0.1 wrote names, oldest first. */
-function readMessage(message: string): { text?: string; available?: string[] } {
+function readMessage(message: string): { text?: string; reason?: Reason; available?: string[] } {
   if (message.startsWith('{')) return parseJson(message);
   return /^(\d{8}T\d{6}Z ?)+$/.test(message) ? { available: message.split(' ').toReversed() } : { text: message };
 }
@@ -37,11 +41,16 @@ export function jobState<Result extends object>(
     .flatMap((pod) => containerStatus(pod, labels?.[TASK_LABEL])?.state?.terminated ?? [])
     .sort((a, b) => (b.finishedAt ?? '').localeCompare(a.finishedAt ?? ''));
   const outcome = end && (end.type === 'Complete' ? 'succeeded' : 'failed');
-  const { text, available } = readMessage(exit?.message?.trim() ?? '');
-  const why = exit?.reason === 'OOMKilled' ? OUT_OF_MEMORY : text || end?.message;
+  const { text, reason, available } = readMessage(exit?.message?.trim() ?? '');
+  const why =
+    exit?.reason === 'OOMKilled'
+      ? OUT_OF_MEMORY
+      : text || own.find(({ status }) => status?.message)?.status?.message || end?.message;
   const refusal = live && createErrors.get(live.metadata.uid);
   return {
     outcome,
+    reason,
+    running: own.find((pod) => containerStatus(pod, labels?.[TASK_LABEL])?.state?.running),
     available,
     result: exit?.exitCode === 0 && exit.message?.startsWith('{') ? parseJson<Result>(exit.message) : undefined,
     endedAt: end?.lastTransitionTime,

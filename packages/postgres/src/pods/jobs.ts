@@ -12,7 +12,9 @@ const SCRIPTS = {
   restore: 'restore.py',
   check: 'check.sh',
   locate: 'locate.py',
-  replay: 'replay.py',
+  'locate-dump': 'locate_dump.py',
+  candidate: 'candidate.py',
+  import: 'import_dump.py',
 };
 
 export type Task = keyof typeof SCRIPTS;
@@ -25,19 +27,19 @@ export const taskLabels = (app: Application, task: Task): Record<string, string>
 /**
  * Small, so that a Job fits into a quota beside the members. It has limits where they do, since a quota may need them.
  */
-function jobResources({ database }: Application): Container['resources'] {
+export function jobResources({ database }: Application, parts = 4): Container['resources'] {
   if (database.backup.resources) return database.backup.resources as Container['resources'];
   const { cpu, memory } = database.resources?.limits ?? {};
-  const quarter = (limit: string | number, unit: number, least: number): number =>
-    Math.max(least, Math.floor(parseQuantity(String(limit)) / 4 / unit));
+  const share = (limit: string | number, unit: number, least: number): number =>
+    Math.max(least, Math.floor(parseQuantity(String(limit)) / parts / unit));
   const limits = {
-    ...(cpu !== undefined && { cpu: `${quarter(cpu, 0.001, 100)}m` }),
-    ...(memory !== undefined && { memory: `${quarter(memory, 2 ** 20, 128)}Mi` }),
+    ...(cpu !== undefined && { cpu: `${share(cpu, 0.001, 100)}m` }),
+    ...(memory !== undefined && { memory: `${share(memory, 2 ** 20, 512 / parts)}Mi` }),
   };
   return { requests: { cpu: '25m', memory: '64Mi' }, limits };
 }
 
-export interface Run extends Pick<PodSpec, 'volumes' | 'serviceAccountName'> {
+export interface Run extends Pick<PodSpec, 'volumes' | 'serviceAccountName' | 'nodeName'> {
   container: Omit<Container, 'name'>;
   /** A backup volume to mount. */
   claim?: { claimName: string; readOnly?: boolean };
@@ -48,7 +50,7 @@ export interface Run extends Pick<PodSpec, 'volumes' | 'serviceAccountName'> {
 export function jobSpec(
   app: Application,
   task: Task,
-  { container, claim, volumes, serviceAccountName, ...limits }: Run,
+  { container, claim, volumes, serviceAccountName, nodeName, ...limits }: Run,
 ): NonNullable<Job['spec']> {
   const volumeMounts = claim ? [{ name: 'backups', mountPath: '/backups' }] : container.volumeMounts;
   const resources = container.resources ?? jobResources(app);
@@ -67,6 +69,7 @@ export function jobSpec(
           terminationGracePeriodSeconds: 5,
           volumes: claim ? [{ name: 'backups', persistentVolumeClaim: claim }] : volumes,
           serviceAccountName,
+          nodeName,
         },
       ),
     ),
@@ -93,27 +96,6 @@ export const asSuperuser = (app: Application, service: string): Variable[] => [
   fromAdminSecret(app, 'PGPASSWORD', 'superuser-password'),
   { name: 'PGCONNECT_TIMEOUT', value: '30' },
 ];
-
-export function renderRestoreJob(
-  app: Application,
-  image: string,
-  from: { application: string; backup?: string },
-  generation?: string,
-): Job {
-  return renderJob(app, 'restore', generation ?? from, {
-    container: {
-      image,
-      env: [
-        ...asSuperuser(app, names(app.name).restoreService),
-        fromAdminSecret(app, 'APP_USER', 'app-user'),
-        fromAdminSecret(app, 'APP_DATABASE', 'app-database'),
-        { name: 'BACKUP', value: from.backup ?? 'latest' },
-      ],
-    },
-    claim: { claimName: names(from.application).backupClaim, readOnly: true },
-    backoffLimit: 1,
-  });
-}
 
 /** With `moves`, it also checks that the running database's files would work under the image. */
 export function renderCheckJob(app: Application, settings: Settings, major: string | undefined, moves = false): Job {

@@ -1,64 +1,71 @@
-import { type ArchiveStatus, GROUP } from '@berth/application';
+import { archiveStatusSchema, GROUP } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { parseJson } from '@berth/plan';
-import type { Restore } from '../data/record.ts';
+import { z } from 'zod';
+import { FACTS_MIGRATIONS, versionOfFacts } from './migrations/facts.ts';
+import { keptSchema, operationSchema } from './operation.ts';
+import { type Format, readStored } from './stored.ts';
 
-export interface Settings {
-  image: string;
-  parameters: Record<string, string>;
-}
+const [text, flag] = [z.string().optional(), z.boolean().optional()];
+
+const settingsSchema = z.strictObject({ image: z.string(), parameters: z.record(z.string(), z.string()) });
 
 /**
  * Facts about the stored data. They are an annotation on its PersistentVolumeClaims, with a copy on Patroni's config
  * ConfigMap in case the claims are lost.
  */
-export interface Facts {
+const factsSchema = z.strictObject({
   /** The last Application that ran the database. */
-  application: { uid: string; createdAt: string };
-  dbname: string;
-  user: string;
+  application: z.strictObject({ uid: z.string(), createdAt: z.string() }),
+  dbname: z.string(),
+  user: z.string(),
   /** Postgres's major version, once a member has run. */
-  major?: string;
+  major: text,
   /** What the members run with. */
-  settings: Settings;
+  settings: settingsSchema,
   /** The digest of the last settings that passed the check Job. */
-  checked?: string;
-  /** The database is still to be filled from `restoreFrom`. */
-  restoring?: boolean;
+  checked: text,
   /** A digest of the `restoreFrom` that was acted on. */
-  restored?: string;
-  /** What the Job said that filled the database from that dump. */
-  filled?: string;
+  restored: text,
   /** No member has run on these volumes yet, so empty volumes don't mean lost data. */
-  creating?: boolean;
+  creating: flag,
   /** The cluster has refused Berth's uid, as OpenShift does, so the pods leave it to the cluster. */
-  assignedUid?: boolean;
-  /** Made by release 0.1, whose NetworkPolicy let every client in. It stays so until `allowFrom` is set. */
-  openToAll?: boolean;
+  assignedUid: flag,
   /** Berth's own Postgres image, once the members run it. A newer Berth's waits for `delivion.io/update-database`. */
-  berthImage?: string;
-  /** Which restore made the data. A member sets any other generation on its volume aside. */
-  generation?: string;
+  berthImage: text,
+  /** The system identifier of its first generation. */
+  lineage: text,
+  /** The one that is live. */
+  generation: text,
+  /** The last operation that replaced it under the app's pods, which roll for each. */
+  cutOver: text,
   /** The running or last one. */
-  restore?: Restore;
+  operation: operationSchema.optional(),
+  /** Newest first. */
+  kept: z.array(keptSchema).optional(),
   /** Digests of the values of `delivion.io/restore` that were acted on. */
-  restoresHandled?: string[];
-  /** The volumes were made for a restore from an archive, which has not filled them. */
-  unfilled?: boolean;
+  restoresHandled: z.array(z.string()).optional(),
+  /** The volumes were made for an operation, which has not filled them. */
+  unfilled: flag,
   /** The ICU collation that initdb got. */
-  locale?: string;
+  locale: text,
   /** Berth has grown the volumes, so a smaller `disksize` is no request to shrink them. */
-  hasGrown?: boolean;
+  hasGrown: flag,
   /** Berth adds its own parameters. Those need a restart, so a database of release 0.1 gets them with its new set-up. */
-  tuned?: boolean;
+  tuned: flag,
   /** As last reported. It is needed most when there is no primary to report it. */
-  archive?: Pick<ArchiveStatus, 'since' | 'windows' | 'backups' | 'behindSince'>;
-}
+  archive: archiveStatusSchema.pick({ since: true, windows: true, backups: true, behindSince: true }).optional(),
+});
 
-export const FACTS = `${GROUP}/data`;
+export type Settings = z.infer<typeof settingsSchema>;
+export type Facts = z.infer<typeof factsSchema>;
 
-export function readFacts(objects: (KubeObject | undefined)[]): Partial<Facts> {
-  return parseJson<Facts>(objects.map((object) => object?.metadata.annotations?.[FACTS]).find(Boolean));
-}
+export const FACTS: Format<Facts> = {
+  annotation: `${GROUP}/data`,
+  schema: factsSchema,
+  migrations: FACTS_MIGRATIONS,
+  unversioned: versionOfFacts,
+};
 
-export const isOfFirstRelease = (facts: Partial<Facts>): boolean => facts.dbname !== undefined && !facts.application;
+/** For what only shows them. Whatever acts on them must stall on damage. */
+export const readFacts = (objects: (KubeObject | undefined)[]): Partial<Facts> =>
+  readStored(FACTS, objects).value ?? {};

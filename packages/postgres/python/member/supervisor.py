@@ -1,0 +1,168 @@
+"""Runs Patroni and the agent on the generation of the data that the operator orders. See data/cut-over.ts.
+
+A cut-over restarts those two and not the pod, which would have to be scheduled and get its volume again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import generations
+from clients import ADMIN, patch_own_pod, say
+from generations import PGDATA
+
+if TYPE_CHECKING:
+    from messages import GenerationOrder, GenerationReport
+
+SCRIPTS = Path(__file__).parent
+REPORT = "delivion.io/generations"
+# How long a cut-over waits for the poolers' transactions, for the last WAL to be archived, and for Postgres at all.
+PAUSE_SECONDS, ARCHIVE_SECONDS, STOP_SECONDS = 1.5, 2, 30
+
+
+def processes_in(folder: Path) -> list[int]:
+    """Postgres's processes, and all that they start, work in its folder."""
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        with contextlib.suppress(OSError):
+            if link.samefile(folder):
+                found.append(int(link.parent.name))
+    return found
+
+
+def has_shut_down() -> bool:
+    control = subprocess.run(["pg_controldata"], env={**os.environ, "LC_ALL": "C"}, capture_output=True, check=False)
+    return b" shut down" in control.stdout
+
+
+def stop_postgres() -> None:
+    def signal_postmaster(mode: str) -> None:
+        subprocess.run(["pg_ctl", "stop", "--no-wait", f"--mode={mode}"], capture_output=True, check=False)
+
+    began = time.monotonic()
+    signal_postmaster("fast")
+    while left := processes_in(PGDATA):
+        waited = time.monotonic() - began
+        # After its last checkpoint it only waits for the bucket or for a standby.
+        if waited > STOP_SECONDS or (waited > ARCHIVE_SECONDS and has_shut_down()):
+            signal_postmaster("immediate")
+            time.sleep(0.2)
+            for pid in left:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+        time.sleep(0.02)
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self.patroni: subprocess.Popen[bytes] | None = None
+        self.agent: subprocess.Popen[bytes] | None = None
+        self.env = dict(os.environ)
+        self.is_ending = False
+        # The last order to stop, and when it came.
+        self.stop_token: str | None = None
+        self.stop_began = self.agent_began = 0.0
+        self.sweeper = generations.Sweeper()
+        self.sent = ""
+
+    def start(self, generation: str) -> None:
+        self.env["GENERATION"] = generation
+        if subprocess.run(["bash", SCRIPTS / "prepare_data.sh"], env=self.env, check=False).returncode != 0:
+            sys.exit(1)
+        shutil.copyfile(ADMIN / "patroni.yml", "/tmp/loaded-passwords")
+        path = os.pathsep.join(filter(None, ["/tmp/site", self.env.get("PYTHONPATH")]))
+        env = {**self.env, "PYTHONPATH": path}
+        self.patroni = subprocess.Popen(["patroni", "/tmp/patroni"], env=env, start_new_session=True)
+        self.agent_began = 0
+
+    def stop(self) -> None:
+        """Patroni is killed, so that it keeps the leader lock and no standby is elected meanwhile."""
+        say("stopping Postgres for a cut-over")
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            subprocess.run([sys.executable, SCRIPTS / "pause_poolers.py"], timeout=PAUSE_SECONDS, check=False)
+        for process in filter(None, (self.agent, self.patroni)):
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        self.agent = self.patroni = None
+        stop_postgres()
+
+    def is_stopped_by(self, order: GenerationOrder | None) -> bool:
+        if not order or "stop" not in order:
+            return False
+        if order["stop"] != self.stop_token:
+            self.stop_token, self.stop_began = order["stop"], time.monotonic()
+        return time.monotonic() - self.stop_began < order.get("lapse", float("inf"))
+
+    def step(self, order: GenerationOrder | None) -> None:
+        # Without an order, Berth has lost its record, and takes the generation from the agent's report.
+        wanted = order["run"] if order else self.env.get("GENERATION") or generations.present()
+        is_stopped = self.is_stopped_by(order)
+        if self.patroni and (is_stopped or wanted != self.env["GENERATION"]):
+            self.stop()
+        if not self.patroni and not is_stopped:
+            self.start(wanted)
+        if self.patroni and (not self.agent or self.agent.poll() is not None) and time.time() > self.agent_began + 1:
+            command = [sys.executable, str(SCRIPTS / "agent.py"), str(self.patroni.pid)]
+            self.agent, self.agent_began = subprocess.Popen(command, env=self.env, start_new_session=True), time.time()
+        self.send(self.sweeper.step(order))
+
+    def send(self, report: GenerationReport) -> None:
+        stale: dict[str, object] = {}
+        if not self.patroni and self.stop_token:
+            waiting = any(PGDATA.glob("pg_wal/archive_status/*.ready"))
+            report = {**report, "stopped": self.stop_token, "isArchived": not waiting and has_shut_down()}
+            stale = {"status": None, "delivion.io/report": None}
+        text = json.dumps(report)
+        if text == self.sent:
+            return
+        try:
+            patch_own_pod({"annotations": {**stale, REPORT: text}, "labels": {"role": None} if stale else {}})
+            self.sent = text
+        except OSError as error:
+            say(f"reporting failed: {error}")
+            time.sleep(1)
+
+    def end(self) -> int:
+        if not self.patroni:
+            return 0
+        self.patroni.terminate()
+        code = self.patroni.wait()
+        if self.agent:
+            self.agent.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.agent.wait(10)
+        return code
+
+    def run(self) -> int:
+        def on_term(*_: object) -> None:
+            self.is_ending = True
+
+        signal.signal(signal.SIGTERM, on_term)
+        # bash starts a command in the background with these ignored.
+        signal.signal(signal.SIGINT, on_term)
+        signal.signal(signal.SIGQUIT, on_term)
+        orders: queue.Queue[GenerationOrder | None] = queue.Queue()
+        threading.Thread(target=generations.watch_orders, args=(orders.put,), daemon=True).start()
+        latest: list[GenerationOrder | None] = []
+        while not self.is_ending and not (self.patroni and self.patroni.poll() is not None):
+            with contextlib.suppress(queue.Empty):
+                latest = [orders.get(timeout=0.1)]
+            if latest and orders.empty():
+                self.step(latest[0])
+        return self.end()
+
+
+if __name__ == "__main__":
+    sys.exit(Supervisor().run())

@@ -1,0 +1,40 @@
+import { desired } from '@berth/plan';
+import { renderCandidateNetwork } from '../access/network.ts';
+import { memberName } from '../layout.ts';
+import type { Built } from '../messages/data.ts';
+import type { Loaded } from '../messages/dumps.ts';
+import { jobState } from '../pods/job-state.ts';
+import type { Operation } from '../state/operation.ts';
+import { renderCandidateJob, renderLoaderJob } from './jobs.ts';
+import { type Context, failed, type Progress } from './progress.ts';
+
+export function build(operation: Operation, context: Context): Progress {
+  const { app, observed } = context;
+  const host = memberName(app, 0);
+  const node = observed.pods.find(({ metadata }) => metadata.name === host)?.spec?.nodeName;
+  const job = renderCandidateJob(context, operation, node);
+  const uid = observed.jobs.find(({ metadata }) => metadata.name === job.metadata.name)?.metadata.uid;
+  const loader = renderLoaderJob(context, operation, uid ?? '');
+  const [built, loaded] = [jobState<Built>(job, observed), loader && jobState<Loaded>(loader, observed)];
+  // When both fail, the one has lost its connection to the other.
+  const failure = [built, loaded].find((state) => state?.outcome === 'failed');
+  if (failure) return failed(failure.message);
+  // Its volume can't follow the member while the candidate has it mounted.
+  if (node && built.running && built.running.spec?.nodeName !== node)
+    return failed(`The member ${host} has moved to another node, and needs its volume there.`);
+  if (!built.outcome || (loaded && !loaded.outcome)) {
+    return {
+      objects: [
+        ...desired(loader ? renderCandidateNetwork(app, job.metadata.name) : []),
+        ...desired([job, uid ? loader : undefined], 'amend'),
+      ],
+      problem: built.podProblem ?? loaded?.podProblem,
+      uploadPod: operation.source.upload && loaded?.running?.metadata.name,
+    };
+  }
+  const { systemIdentifier, text } = built.result ?? {};
+  if (!systemIdentifier) return failed("The Job's pod was deleted before Berth had read its result.");
+  const message = [loaded?.result?.text, text].filter(Boolean).join(' ') || undefined;
+  const leftOut = loaded?.result?.leftOut?.length ? loaded.result.leftOut : undefined;
+  return { done: { candidate: { name: operation.id, systemIdentifier, members: [host] }, message, leftOut } };
+}

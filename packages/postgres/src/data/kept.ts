@@ -1,0 +1,70 @@
+import { type Application, KEPT_DAYS, type KeptData } from '@berth/application';
+import type { Finding } from '@berth/plan';
+import type { Observed } from '../observe.ts';
+import type { Kept, Operation } from '../state/operation.ts';
+import { failed, type Progress } from './progress.ts';
+import { timestamp } from './steps.ts';
+
+export const keptUntil = ({ replacedAt }: Kept): number => Date.parse(replacedAt) + KEPT_DAYS * 86_400_000;
+
+/** The oldest that can leave the volumes, since the archive has it. */
+export const evictable = (kept: Kept[] = []): Kept | undefined =>
+  kept.findLast(({ isArchived, inArchiveOnly }) => isArchived && !inArchiveOnly);
+
+/** An undo needs no candidate, only a running member that has every commit of the kept data. */
+export function resolveKept(name: string, { facts, members }: Observed, isPatient: boolean): Progress {
+  const { generation } = facts.kept?.find((each) => each.name === name) ?? {};
+  if (!generation) return failed(`The data ${name} is no longer kept.`);
+  const holder = generation.members?.find((member) =>
+    members.some((each) => each.name === member && each.generations.kept?.includes(generation.name)),
+  );
+  if (holder) return { done: { candidate: { ...generation, members: [holder] } } };
+  if (isPatient && (members.length === 0 || members.some(({ running, generations }) => !running || !generations.kept)))
+    return {};
+  const where = generation.members?.join(' and ');
+  return failed(`No running member has that data. It was on ${where}: if that was scaled away, raise clustersize.`);
+}
+
+interface KeptInputs {
+  /** As it is to be recorded. */
+  operation?: Operation;
+  hasSucceeded: boolean;
+  /** The name of kept data whose room the operation needs. */
+  evicts?: string;
+  isActive: boolean;
+}
+
+/** What stays on the volumes beside the live data. */
+export function planKept(
+  app: Application,
+  { facts, members, now }: Observed,
+  { operation, hasSucceeded, evicts, isActive }: KeptInputs,
+): { kept?: Kept[]; notes: Finding[] } {
+  const notes: Finding[] = [];
+  const isTight = !isActive && members.some(({ report }) => report.usedBytes !== undefined);
+  const evicted = evicts ?? (isTight ? evictable(facts.kept)?.name : undefined);
+  const kept = (facts.kept ?? []).flatMap((each): Kept[] => {
+    const note = (what: string): void =>
+      void notes.push({ reason: 'KeptDataRemoved', message: `The data ${each.name} ${what}.` });
+    if (each.name === operation?.source.kept && (isActive || hasSucceeded)) return hasSucceeded ? [] : [each];
+    if (each.name === app.actions.discard) note('is removed, as was asked');
+    else if (now >= keptUntil(each)) note(`is removed, after ${KEPT_DAYS} days`);
+    else if (each.name === evicted) {
+      note('leaves the volumes, which need the room. The archive has it');
+      return [{ ...each, inArchiveOnly: true }];
+    } else return [each];
+    return [];
+  });
+  const { undo, previous, stoppedAt, what, isArchived } = operation ?? {};
+  if (hasSucceeded && undo && previous && stoppedAt && what)
+    kept.unshift({ name: undo, generation: previous, replacedAt: stoppedAt, replacedBy: what, isArchived });
+  return { kept: kept.length > 0 ? kept : undefined, notes };
+}
+
+export const keptStatus = (kept: Kept): KeptData => ({
+  name: kept.name,
+  replacedAt: kept.replacedAt,
+  replacedBy: kept.replacedBy,
+  until: timestamp(keptUntil(kept)),
+  inArchiveOnly: kept.inArchiveOnly,
+});
