@@ -59,5 +59,23 @@ def hasten_failover() -> None:
     patroni.postgresql.Postgresql.stop, Ha.shutdown = stop_without_delay, shut_down_and_linger
 
 
+def start_as_primary() -> None:
+    """A cut-over gives a member the lock before it starts. Patroni would start Postgres as a standby and promote it,
+    which takes longer and empties unlogged tables. It starts one that has crashed as the primary."""
+    from patroni.ha import Ha
+
+    recover = Ha.recover
+
+    def recover_as_primary(self: Ha) -> object:
+        postgres = self.state_handler
+        is_clean = postgres.state == "stopped" and postgres.controldata().get("Database cluster state") == "shut down"
+        if is_clean and self.has_lock(False):
+            postgres.set_state("crashed")
+        return recover(self)
+
+    Ha.recover = recover_as_primary
+
+
 if sys.argv[0].endswith("patroni"):
     hasten_failover()
+    start_as_primary()
