@@ -71,6 +71,7 @@ def start_as_primary() -> None:
         is_clean = postgres.state == "stopped" and postgres.controldata().get("Database cluster state") == "shut down"
         if is_clean and self.has_lock(False):
             postgres.set_state("crashed")
+            postgres.set_role("primary")
         return recover(self)
 
     Ha.recover = recover_as_primary
