@@ -1,4 +1,3 @@
-export { IMPORT_SCRIPT } from '@berth/postgres';
 export { type CacheOptions, Caches } from './cache/caches.ts';
 export { parseAllowedKinds } from './cache/dependency-kinds.ts';
 export { LOCAL_SOURCES, parseAllowList } from './external-secret/source/address-rules.ts';

@@ -1,67 +1,11 @@
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { startPostgres } from '@berth/testing';
 import * as fc from 'fast-check';
-import { test as base, expect } from 'vitest';
-import { allFeatures, contentsOf, scriptFor, someFeatures } from '../test/schemas.ts';
+import { expect } from 'vitest';
+import { test } from '../test/job-server.ts';
+import { allFeatures, someFeatures } from '../test/schemas.ts';
 
-/** A server as Berth leaves it: an empty database, and its owner. */
-async function server(folder, owner) {
-  const postgres = await startPostgres('postgres');
-  const database = `${owner} db`;
-  const env = {
-    ...postgres.env,
-    PGDATABASE: database,
-    PYTHONDONTWRITEBYTECODE: '1',
-    PYTHONPATH: join(import.meta.dirname, 'archive'),
-  };
-  const exec = async (file, args, more = {}) =>
-    (await promisify(execFile)(file, args, { cwd: folder, env: { ...env, ...more } })).stdout;
-  const sql = async (script, more) =>
-    (await exec('bash', ['--norc', '-c', 'psql -XAtq -v ON_ERROR_STOP=1 <<<"$0"', script], more)).trim();
-  await sql(`CREATE ROLE ${owner} LOGIN PASSWORD 'own'; CREATE DATABASE "${database}" OWNER ${owner}`, {
-    PGDATABASE: 'postgres',
-  });
-  async function job(script, more) {
-    const log = join(folder, 'message');
-    const failed = await exec('python3', [join(import.meta.dirname, 'jobs', script)], {
-      TERMINATION_LOG: log,
-      ...more,
-    }).then(
-      () => false,
-      (error) => (error.stderr.includes('Traceback') ? Promise.reject(error) : true),
-    );
-    return { failed, ...JSON.parse(readFileSync(log, 'utf8')) };
-  }
-  return {
-    sql,
-    path: env.PATH,
-    remove: () => postgres.remove(),
-    fill: (schemas) => sql(scriptFor(schemas, { database, owner })),
-    contents: () => contentsOf((file, ...args) => exec(file, args), owner),
-    backUp: (keep = 7, more = {}) => job('backup.py', { KEEP: String(keep), ...more }),
-    restore: () =>
-      job('restore.py', { BACKUP: 'latest', APP_USER: owner, APP_DATABASE: database, PGDATABASE: 'postgres' }),
-  };
-}
-
-const test = base.extend({
-  folder: async ({}, use) => {
-    const folder = mkdtempSync(join(tmpdir(), 'berth-dumps-'));
-    await use(folder);
-    rmSync(folder, { recursive: true });
-  },
-  start: async ({ folder }, use) => {
-    const servers = [];
-    await use(async (owner) => servers[servers.push(await server(folder, owner)) - 1]);
-    for (const each of servers) each.remove();
-  },
-});
-
-const SUCCESS = { failed: false, text: expect.stringMatching(/^The database was filled from the backup \w+\.$/) };
+const SUCCESS = { failed: false, text: '' };
 const generated = await fc.sample(fc.tuple(someFeatures, fc.constantFrom('app', 'clerk')), {
   seed: 11,
   numRuns: Number(process.env.BERTH_SCHEMAS ?? 3),
@@ -122,7 +66,7 @@ test("a dump gains no superuser's rights", async ({ start }) => {
   expect(await copy.sql("SELECT rolcanlogin FROM pg_roles WHERE rolname = 'berth_restore'")).toBe('f');
 });
 
-test('a restore is whole or nothing, happens once, and names a view that it could not fill', async ({
+test('a dump that is cut short is never handed over, and a restore names a view that it could not fill', async ({
   start,
   folder,
 }) => {
@@ -136,13 +80,85 @@ test('a restore is whole or nothing, happens once, and names a view that it coul
   const whole = readFileSync(file);
   writeFileSync(file, whole.subarray(0, -20_000));
   expect(await copy.restore()).toMatchObject({ failed: true });
-  expect(await copy.sql("SELECT to_regclass('t')")).toBe('');
+  expect(await copy.isLoaded()).toBe(false);
 
   writeFileSync(file, whole);
-  expect(await copy.restore()).toMatchObject({ failed: false, text: expect.stringContaining('are empty: public.v.') });
-  await copy.sql('INSERT INTO t VALUES (-1)');
-  expect(await copy.restore()).toMatchObject({ failed: false });
-  expect(await copy.sql('SELECT count(*) FROM t')).toBe('50002');
+  const next = await start('app');
+  expect(await next.restore()).toMatchObject({ failed: false, text: expect.stringContaining('are empty: public.v.') });
+  expect(await next.isLoaded()).toBe(true);
+  expect(await next.sql("SELECT reltuples FROM pg_class WHERE relname = 't'")).toBe('50001');
+});
+
+test('more tables than one transaction can lock are restored and imported', async ({ start, folder }) => {
+  const [source, copy, imported] = [await start('app'), await start('app'), await start('app')];
+  // With the default settings, one transaction has no room for 2,500 of these.
+  const create =
+    "SELECT format('CREATE TABLE t%s (id serial PRIMARY KEY, note text)', generate_series(1, 2500)) \\gexec";
+  await source.sql(create, { PGUSER: 'app' });
+  const file = join(folder, `${(await source.backUp()).available[0]}.dump`);
+  const results = await Promise.all([copy.restore(), imported.load(readFileSync(file))]);
+  expect(results).toEqual([SUCCESS, SUCCESS]);
+  for (const each of [copy, imported])
+    expect(await each.sql("SELECT count(*) FROM pg_indexes WHERE schemaname = 'public'")).toBe('2500');
+}, 300_000);
+
+test("a backup and a restore name the server's other databases", async ({ start }) => {
+  const [live, copy] = [await start('app'), await start('app')];
+  await live.sql('CREATE DATABASE reports');
+  expect(await live.backUp()).toMatchObject({ failed: false, leftOut: ['reports'] });
+  expect(await copy.restore(live.asLive)).toEqual({
+    failed: false,
+    text: "The server's other databases stay with the data that is replaced: reports.",
+  });
+});
+
+test("the spec's roles stay Berth's, and never get the rights of another role of that name", async ({ start }) => {
+  const [source, copy] = [await start('app'), await start('app')];
+  await source.sql('CREATE ROLE berth_roles; CREATE ROLE reader IN ROLE berth_roles; CREATE ROLE ci CREATEROLE');
+  await source.backUp();
+  expect(await copy.restore({ SPEC_ROLES: '["reader", "ci"]' })).toMatchObject({
+    failed: false,
+    leftOut: [expect.stringContaining('ci is now restored_ci')],
+  });
+  expect(await copy.sql("SELECT pg_has_role('reader', 'berth_roles', 'MEMBER'), to_regrole('ci')")).toBe('t|');
+});
+
+test('a dump is found by name or as the latest, with the room that it needs', async ({ start, folder }) => {
+  const source = await start('app');
+  const locate = (BACKUP) => source.job('locate_dump.py', { BACKUP });
+  expect(await locate('latest')).toEqual({ failed: true, text: 'There is no backup latest. The volume has none.' });
+  await source.sql('CREATE TABLE t AS SELECT 1 AS n FROM generate_series(1, 300000)');
+  const [backup] = (await source.backUp()).available;
+  const found = await locate('latest');
+  expect(found).toMatchObject({ failed: false, backup });
+  expect(found.bytes).toBeGreaterThan(Number(await source.sql("SELECT pg_total_relation_size('t')")));
+  expect((await locate('20200101T000000Z')).text).toContain(`The volume has: ${backup}.`);
+
+  writeFileSync(join(folder, `${backup}.json`), '{"own');
+  expect(await locate(backup)).toEqual({ failed: true, text: expect.stringContaining('is damaged') });
+  rmSync(join(folder, `${backup}.json`));
+  expect((await locate(backup)).bytes).toBeGreaterThan(0);
+});
+
+test("keep holds across restores, also for dumps from before lineages, and another database's dump goes only by name", async ({
+  start,
+  folder,
+}) => {
+  const deleted = await start('app');
+  const [foreign] = (await deleted.backUp(1, { LINEAGE: 'deleted' })).available;
+  const first = await start('app');
+  const [bare] = (await first.backUp()).available;
+  rmSync(join(folder, `${bare}.json`));
+  await first.backUp();
+  expect((await first.backUp(3, { LINEAGE: 'shop' })).available).toHaveLength(4);
+
+  const restored = await start('app');
+  expect(await restored.restore({ BACKUP: bare })).toEqual(SUCCESS);
+  const { available } = await restored.backUp(1, { LINEAGE: 'shop' });
+  expect(available).toEqual([expect.any(String), foreign]);
+
+  expect(await restored.job('backup.py', { DISCARD: foreign })).toEqual({ ...SUCCESS, available: [available[0]] });
+  expect(existsSync(join(folder, `${foreign}.json`))).toBe(false);
 });
 
 test("a new database never expires another's dumps, and a lower keep frees space although the dump fails", async ({

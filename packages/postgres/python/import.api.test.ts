@@ -1,92 +1,306 @@
-import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { startPostgres } from '@berth/testing';
-import { afterAll, expect, test } from 'vitest';
-
-const postgres = await startPostgres('postgres');
-afterAll(() => postgres.remove());
-
-const run = (command, input, env) =>
-  spawnSync(command[0], command.slice(1), { input, env: { ...postgres.env, ...env }, maxBuffer: 2 ** 26 });
-
-function sql(script, env) {
-  const { status, stdout, stderr } = run(['psql', '-XAtq', '-v', 'ON_ERROR_STOP=1'], script, env);
-  if (status !== 0) throw new Error(String(stderr));
-  return String(stdout).trim();
-}
+import { expect } from 'vitest';
+import { test as base } from '../test/job-server.ts';
 
 // The rows and the function look like the lines that an import leaves out.
 const LOOKALIKE =
-  "ALTER TABLE x OWNER TO y;\n-- Name: x; Type: ACL; Schema: -; Owner: y\n\\connect other\nGrüße, it's $1";
-sql('CREATE ROLE app LOGIN; CREATE ROLE elsewhere; CREATE DATABASE source OWNER elsewhere');
-sql(
-  `CREATE EXTENSION citext; ALTER SCHEMA public OWNER TO elsewhere; SET ROLE elsewhere; CREATE SCHEMA sales;
-  CREATE TABLE sales.notes (id serial PRIMARY KEY, note citext);
+  "ALTER TABLE x OWNER TO y;\n-- Name: x; Type: ACL; Schema: -; Owner: y\n\\connect other\nGrüße, it's $1\n-- PostgreSQL database dump complete\n";
+const SHOP = `CREATE ROLE elsewhere; GRANT CREATE ON DATABASE "app db" TO elsewhere;
+  CREATE EXTENSION citext; ALTER SCHEMA public OWNER TO elsewhere; SET ROLE elsewhere; CREATE SCHEMA sales;
+  CREATE TABLE sales.notes (id serial PRIMARY KEY, note citext); CREATE INDEX ON sales.notes (note);
   INSERT INTO sales.notes (note) SELECT md5(n::text) FROM generate_series(1, 2000) n;
-  INSERT INTO sales.notes (note) VALUES ($$${LOOKALIKE}$$);
+  INSERT INTO sales.notes (note) VALUES ($$${LOOKALIKE}$$); SELECT lo_from_bytea(900, 'large');
+  CREATE TABLE sales.parts (id int PRIMARY KEY REFERENCES sales.notes) PARTITION BY RANGE (id);
+  CREATE TABLE sales.rest PARTITION OF sales.parts DEFAULT; INSERT INTO sales.parts VALUES (1);
+  CREATE MATERIALIZED VIEW grouped AS SELECT * FROM sales.notes GROUP BY id; CREATE INDEX ON grouped (id);
   CREATE FUNCTION said() RETURNS text LANGUAGE sql AS $f$ SELECT $$\n${LOOKALIKE}$$ $f$;
-  CREATE VIEW counted AS SELECT count(*) FROM sales.notes; GRANT SELECT ON counted TO postgres;
-  ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO postgres`,
-  { PGDATABASE: 'source' },
-);
-const CONTENTS = 'TABLE counted; SELECT said(); SELECT md5(string_agg(note, id::text ORDER BY id)) FROM sales.notes';
-const expected = sql(CONTENTS, { PGDATABASE: 'source' });
-const dump = (...flags) => run(['pg_dump', ...flags, 'source']).stdout;
+  CREATE VIEW counted AS SELECT count(*) FROM sales.notes; GRANT SELECT ON counted TO PUBLIC;
+  ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO postgres`;
+const CONTENTS = `TABLE counted; SELECT said(), lo_get(900); SELECT md5(string_agg(note, id::text ORDER BY id)) FROM sales.notes;
+  SELECT count(*) FROM grouped; TABLE sales.parts; SELECT last_value FROM sales.notes_id_seq;
+  SELECT indexrelid::regclass::text, indisvalid FROM pg_index WHERE indrelid >= 16384 AND indrelid::regclass::text !~ 'toast' ORDER BY 1;
+  SELECT conname FROM pg_constraint WHERE oid >= 16384 ORDER BY 1`;
+const AS_APP = { PGUSER: 'app' };
+const FORMATS = ['plain', 'custom'];
 
-let databases = 0;
-function target() {
-  const env = { PGDATABASE: `target${++databases}`, PGUSER: 'app' };
-  sql(`CREATE DATABASE ${env.PGDATABASE} OWNER app`);
-  return {
-    sql: (script) => sql(script, env),
-    load(bytes, ...flags) {
-      const { status, stderr } = run(
-        ['python3', '-B', join(import.meta.dirname, 'client/import_dump.py'), ...flags],
-        bytes,
-        env,
-      );
-      return { status, stderr: String(stderr).slice(0, 500) };
-    },
+const test = base.extend({
+  source: async ({ start }, use) => {
+    const source = await start();
+    await use({ ...source, dump: (...flags) => source.output('pg_dump', ...flags) });
+  },
+  target: async ({ start }, use) => use(await start()),
+});
+
+const edited = (dump, from, to) => {
+  expect(dump.toString('latin1')).toContain(from);
+  return Buffer.from(
+    dump.toString('latin1').replaceAll(from, () => to),
+    'latin1',
+  );
+};
+
+/** Makes the server a new candidate. */
+const reset = (target) =>
+  target.sql('DROP ROLE berth_loaded; DROP DATABASE "app db"; CREATE DATABASE "app db" OWNER app', {
+    PGDATABASE: 'postgres',
+  });
+
+test("a dump in any format is imported whole, and the app's role owns it", async ({ source, target }) => {
+  await source.sql(SHOP);
+  const { dump } = source;
+  const plain = await dump();
+  const dumps = {
+    custom: await dump('--format=custom'),
+    'custom, gzipped': gzipSync(await dump('--format=custom')),
+    tar: await dump('--format=tar'),
+    plain,
+    'plain, gzipped in two parts': Buffer.concat([gzipSync(plain.subarray(0, 999)), gzipSync(plain.subarray(999))]),
+    'plain, with a byte order mark': Buffer.concat([Buffer.from('\uFEFF'), plain]),
+    'plain, with Windows line ends': edited(plain, '\n', '\r\n'),
+    'plain, of INSERT statements': await dump('--inserts'),
+    'plain, with --create and --clean': await dump('--create', '--clean', '--if-exists'),
+    'plain, with --clean': await dump('--clean'),
+    'plain, in Latin-1': await dump('--encoding=LATIN1'),
   };
-}
+  for (const [format, bytes] of Object.entries(dumps)) {
+    expect(await target.load(bytes), format).toEqual({
+      failed: false,
+      text: expect.any(String),
+      leftOut: [expect.stringContaining('Grants')],
+    });
+    expect(await target.sql(CONTENTS, AS_APP), format).toBe(await source.sql(CONTENTS));
+    const rights = "SELECT DISTINCT relowner::regrole, relacl FROM pg_class WHERE relname IN ('notes', 'counted')";
+    expect(await target.sql(rights), format).toBe('app|');
+    expect(await target.sql("SELECT reltuples FROM pg_class WHERE relname = 'notes'"), format).toBe('2001');
+    await reset(target);
+  }
+}, 180_000);
 
-test.for([
-  ['custom', () => dump('--format=custom')],
-  ['tar', () => dump('--format=tar')],
-  ['plain', () => dump()],
-  ['plain, gzipped', () => gzipSync(dump())],
-  ['plain, with a byte order mark', () => Buffer.concat([Buffer.from('\uFEFF'), dump()])],
-  ['plain, with Windows line ends', () => Buffer.from(String(dump()).replaceAll('\n', '\r\n'))],
-  ['plain, of INSERT statements', () => dump('--inserts')],
-  ['plain, with --create and --clean', () => dump('--create', '--clean', '--if-exists')],
-  ['plain, with --clean', () => dump('--clean')],
-  ['plain, in Latin-1', () => dump('--encoding=LATIN1')],
-])("a dump that is %s is imported whole, and the app's role owns it", ([, make]) => {
-  const shop = target();
-  expect(shop.load(make())).toEqual({ status: 0, stderr: '' });
-  expect(shop.sql(CONTENTS)).toBe(expected);
-  expect(shop.sql("SELECT DISTINCT relowner::regrole FROM pg_class WHERE relname IN ('notes', 'counted')")).toBe('app');
+test('a file that is cut short or is no dump is refused', async ({ source, target }) => {
+  await source.sql(SHOP);
+  const { dump } = source;
+  const [plain, tar, custom] = [await dump(), await dump('--format=tar'), await dump('--format=custom')];
+  const trailer = '-- PostgreSQL database dump complete\n';
+  for (const [what, bytes, cause] of [
+    ['cut in a row', plain.subarray(0, -20_000), /cut short/],
+    ['cut between statements', plain.subarray(0, plain.indexOf('CREATE INDEX')), /cut short/],
+    ['cut after a lookalike of its end', plain.subarray(0, plain.indexOf(trailer) + trailer.length), /cut short/],
+    ['a cut archive', custom.subarray(0, -5), /cut short/],
+    ['a cut tar file', tar.subarray(0, -30_000), /cut short/],
+    ['a tar file without its end', tar.subarray(0, -1024), /cut short/],
+    ['a cut gzip file', gzipSync(plain).subarray(0, -4), /gzip file is cut short/],
+    ['a cut gzipped archive', gzipSync(custom).subarray(0, -4), /gzip file is cut short/],
+    ['UTF-16', Buffer.from(`\uFEFF${plain.toString()}`, 'utf16le'), /UTF-16/],
+    ['from pg_dumpall', await source.output('pg_dumpall'), /pg_dumpall/],
+    ['empty', Buffer.alloc(0), /no dump of pg_dump/],
+    ['a table of values', Buffer.from('id;name\n1;Ann\n'.repeat(99)), /no dump of pg_dump/],
+    ['without its schema', await dump('--data-only'), /sales.* Dump the whole database/],
+  ]) {
+    expect(await target.load(bytes), what).toEqual({ failed: true, text: expect.stringMatching(cause) });
+    expect(await target.isLoaded(), what).toBe(false);
+  }
+}, 120_000);
+
+test('an import ends at its first error although the upload goes on, and when no upload begins', async ({
+  source,
+  target,
+  folder,
+}) => {
+  await source.sql(SHOP);
+  const plain = edited(await source.dump(), 'note public.citext', 'note public.unknown').subarray(0, -20_000);
+  expect(await target.load(plain, { staysOpen: true })).toEqual({
+    failed: true,
+    text: expect.stringContaining('CREATE TABLE sales.notes failed: type "public.unknown" does not exist.'),
+  });
+  const newer = await source.dump('--format=custom');
+  newer[6] = 99;
+  expect((await target.load(newer, { staysOpen: true })).text).toContain('newer pg_dump');
+  expect(await target.job('import_dump.py', { UPLOAD: join(folder, 'unused'), UPLOAD_WAIT_SECONDS: '0' })).toEqual({
+    failed: true,
+    text: expect.stringContaining('No dump was sent'),
+  });
 });
 
-test.for([
-  ['is cut short', () => dump().subarray(0, -20_000), /cut short/],
-  ['is a cut archive', () => dump('--format=custom').subarray(0, -20_000), /cut short|can't read/],
-  ['is a cut gzip file', () => gzipSync(dump()).subarray(0, -4), /gzip file is cut short/],
-  ['is UTF-16', () => Buffer.from(`\uFEFF${dump().toString()}`, 'utf16le'), /UTF-16/],
-  ['is from pg_dumpall', () => run(['pg_dumpall']).stdout, /pg_dumpall/],
-  ['is empty', () => Buffer.alloc(0), /no dump of pg_dump/],
-])('a file that %s is refused, and --replace drops nothing', ([, make, cause]) => {
-  const shop = target();
-  shop.sql('CREATE TABLE kept AS SELECT 7');
-  expect(shop.load(make(), '--replace')).toEqual({ status: 1, stderr: expect.stringMatching(cause) });
-  expect(shop.sql("TABLE kept; SELECT to_regnamespace('sales')")).toBe('7');
+test('a database that has tables, or may have, is replaced only with --replace', async ({ source, target }) => {
+  await source.sql('CREATE EXTENSION pg_stat_statements; CREATE DATABASE reports');
+  const dump = await source.dump('--format=custom');
+  expect(await target.load(dump, source.asLive)).toMatchObject({ failed: false });
+  await reset(target);
+
+  await source.sql('CREATE TABLE earlier ()');
+  const refusal = { failed: true, text: expect.stringContaining('add --replace') };
+  expect(await target.load(dump, { ...source.asLive, staysOpen: true })).toEqual(refusal);
+  expect(await target.load(dump, { ...source.asLive, REPLACES: '1' })).toEqual({
+    failed: false,
+    text: expect.stringContaining('stay with the data that is replaced: reports.'),
+  });
+  await reset(target);
+
+  source.stop();
+  expect(await target.load(dump, source.asLive)).toEqual(refusal);
+  expect(await target.load(dump, { ...source.asLive, REPLACES: '1' })).toEqual({ failed: false, text: '' });
+  source.start();
 });
 
-test('existing tables are dropped only with --replace', () => {
-  const shop = target();
-  shop.sql('CREATE TABLE earlier ()');
-  expect(shop.load(dump())).toEqual({ status: 1, stderr: expect.stringContaining('add --replace') });
-  for (const _ of [1, 2]) expect(shop.load(dump(), '--replace')).toEqual({ status: 0, stderr: '' });
-  expect(shop.sql(`${CONTENTS}; SELECT to_regclass('earlier')`)).toBe(expected);
+const PROVIDERS = `CREATE ROLE anon; CREATE ROLE authenticated; CREATE ROLE reader; CREATE ROLE rdsadmin; CREATE ROLE rds_superuser;
+  CREATE SCHEMA _heroku; CREATE SCHEMA heroku_ext; CREATE SCHEMA extensions; CREATE SCHEMA auth AUTHORIZATION rdsadmin;
+  CREATE EXTENSION pg_stat_statements SCHEMA heroku_ext; CREATE EXTENSION "uuid-ossp" SCHEMA extensions;
+  CREATE EXTENSION dblink SCHEMA extensions; CREATE EXTENSION file_fdw;
+  CREATE FUNCTION _heroku.note() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
+  CREATE EVENT TRIGGER note ON ddl_command_end EXECUTE FUNCTION _heroku.note(); ALTER EVENT TRIGGER note DISABLE;
+  CREATE FUNCTION auth.uid() RETURNS int LANGUAGE sql AS 'SELECT 1';
+  CREATE FUNCTION auth.quiet() RETURNS int LANGUAGE sql SET log_min_messages = fatal AS 'SELECT 1';
+  CREATE TABLE auth.users (id int PRIMARY KEY); INSERT INTO auth.users VALUES (1); ALTER TABLE auth.users OWNER TO rdsadmin;
+  CREATE TABLE orders (id uuid DEFAULT extensions.uuid_generate_v4(), buyer int REFERENCES auth.users); INSERT INTO orders (buyer) VALUES (1);
+  CREATE VIEW slowest AS SELECT query FROM heroku_ext.pg_stat_statements;
+  CREATE VIEW links AS SELECT extensions.dblink_get_connections();
+  ALTER TABLE orders ENABLE ROW LEVEL SECURITY; GRANT ALL ON orders TO rds_superuser, anon;
+  CREATE POLICY "own; only" ON orders TO anon, authenticated, reader USING (buyer IN (SELECT id FROM auth.users WHERE id = auth.uid()));
+  COMMENT ON POLICY "own; only" ON orders IS 'kept'; CREATE PUBLICATION realtime FOR TABLE orders;
+  -- A table of an extension, whose rows are dumped, as those of pg_cron are. This one would do harm as a statement.
+  CREATE TABLE extensions.jobs (id serial, command text); INSERT INTO extensions.jobs (command) VALUES ('; DROP TABLE public.orders; ''');
+  CREATE TABLE extensions.secrets (); ALTER EXTENSION file_fdw ADD TABLE extensions.secrets;
+  ALTER EXTENSION file_fdw ADD TABLE extensions.jobs; ALTER EXTENSION file_fdw ADD SEQUENCE extensions.jobs_id_seq;
+  UPDATE pg_extension SET extconfig = '{extensions.jobs, extensions.jobs_id_seq, extensions.secrets}'::regclass[], extcondition = '{"", "", ""}' WHERE extname = 'file_fdw'`;
+
+test.for(FORMATS)(
+  'a %s dump as Heroku, Supabase and RDS write them is imported, with a list of what was left out or made',
+  async (format, { source, target }) => {
+    await source.sql(PROVIDERS);
+    const dump = edited(await source.dump(`--format=${format}`), 'file_fdw', 'pg_vault');
+    const { failed, text, leftOut } = await target.load(dump, { SPEC_ROLES: '["reader"]' });
+    expect(failed, text).toBe(false);
+    expect(leftOut.toSorted()).toEqual([
+      'CREATE EVENT TRIGGER note ON ddl_command_end: it takes a superuser.',
+      'CREATE FUNCTION auth.quiet: it takes a superuser.',
+      "CREATE PUBLICATION realtime: it belongs to the source's server.",
+      'CREATE VIEW public.links: function extensions.dblink_get_connections() does not exist.',
+      expect.stringContaining('Grants to other roles'),
+      expect.stringContaining('The extension dblink: it takes a superuser'),
+      "The extension pg_vault: the database's image lacks it.",
+      expect.stringContaining('The role anon was made'),
+      expect.stringContaining('The role authenticated was made'),
+      expect.stringContaining('The rows of extensions.jobs,'),
+      expect.stringContaining('The rows of extensions.secrets,'),
+    ]);
+    const kept = `SELECT buyer FROM orders; SELECT to_regclass('slowest');
+      SELECT policyname, roles, qual FROM pg_policies; SELECT obj_description(oid, 'pg_policy') FROM pg_policy`;
+    expect(await target.sql(kept, AS_APP)).toBe(await source.sql(kept));
+    expect(await target.sql('SELECT member::regrole FROM pg_auth_members WHERE member >= 16384')).toBe('reader');
+    expect(await target.sql("SELECT pg_has_role('reader', 'berth_roles', 'MEMBER')")).toBe('t');
+    expect(await target.sql('SELECT rolname FROM pg_roles WHERE rolbypassrls; TABLE pg_event_trigger')).toBe(
+      'postgres',
+    );
+  },
+);
+
+test('a dump of an old server is imported, and one of a single schema gets the extensions of the spec', async ({
+  target,
+}) => {
+  const dump = `--\n-- PostgreSQL database dump\n--\nSET client_encoding = 'UTF8';\nSET escape_string_warning = off;
+SET transaction_timeout = 0;\nCREATE EXTENSION IF NOT EXISTS plpgsql WITH SCHEMA pg_catalog;
+COMMENT ON EXTENSION plpgsql IS 'PL/pgSQL';\nCREATE EXTENSION IF NOT EXISTS hstore WITH SCHEMA heroku_ext;
+CREATE SCHEMA public;\nSET search_path = public, pg_catalog;\nSET default_tablespace = fast;\nSET default_with_oids = true;
+CREATE TABLE mail (\n    address citext,\n    tags heroku_ext.hstore\n);\nALTER TABLE public.mail OWNER TO postgres;
+COPY mail (address, tags) FROM stdin;\nA@b\t\\N\n\\.\nREVOKE ALL ON SCHEMA public FROM postgres;
+--\n-- PostgreSQL database dump complete\n--\n`;
+  const withOids = dump.replace('FROM stdin', 'WITH OIDS FROM stdin');
+  const spec = { SPEC_EXTENSIONS: '["citext"]' };
+  expect((await target.load(withOids, spec)).text).toContain('mail have OIDs');
+  expect(await target.load(dump, spec)).toMatchObject({
+    failed: false,
+    leftOut: [expect.stringContaining('default_tablespace'), expect.stringContaining('WITH OIDS')],
+  });
+  expect(await target.sql("SELECT address FROM mail WHERE address = 'a@B'", AS_APP)).toBe('A@b');
+});
+
+test.for(FORMATS)(
+  'a %s dump that would lose rows, a constraint or an index fails with its name, and with no value',
+  async (format, { source, target }) => {
+    await source.sql(`CREATE TABLE people (id int PRIMARY KEY, mail text); CREATE UNIQUE INDEX one_mail ON people (mail);
+      INSERT INTO people VALUES (1001, 'secret-a'), (1002, 'secret-b'); SELECT lo_from_bytea(900, 'large')`);
+    const dump = await source.dump(`--format=${format}`, '--compress=0');
+    for (const [from, to, named] of [
+      ['1002\tsecret-b', 'secret-b\t1002', 'The rows of public.people'],
+      ['1002\t', '1001\t', 'ALTER TABLE ONLY public.people ADD CONSTRAINT people_pkey failed'],
+      ['secret-b', 'secret-a', 'CREATE UNIQUE INDEX one_mail ON public.people failed'],
+    ]) {
+      const { failed, text } = await target.load(edited(dump, from, to));
+      expect({ failed, text }).toEqual({ failed: true, text: expect.stringContaining(named) });
+      expect(text).not.toMatch(/secret|100/);
+      expect(await target.isLoaded()).toBe(false);
+    }
+  },
+);
+
+test.for(FORMATS)(
+  'text that is not valid in a %s dump is refused, with its table',
+  async (format, { source, target }) => {
+    await source.sql("CREATE DATABASE old ENCODING 'SQL_ASCII' TEMPLATE template0");
+    await source.sql("CREATE TABLE names AS SELECT E'secr\\xe9t' AS name", { PGDATABASE: 'old' });
+    const dump = (...flags) => source.dump(`--format=${format}`, ...flags, 'old');
+    const asUtf8 = format === 'plain' ? [edited(await dump(), "'SQL_ASCII'", "'UTF8'")] : [];
+    for (const bytes of [await dump(), ...asUtf8]) {
+      const { text } = await target.load(bytes);
+      expect(text).toMatch(/^The table public.names has text that isn't valid UTF-8.*--encoding=LATIN1/);
+      expect(text).not.toMatch(/secr|0xe9/);
+    }
+    expect(await target.load(await dump('--encoding=LATIN1'))).toMatchObject({ failed: false });
+    expect(await target.sql('TABLE names')).toBe('secrét');
+  },
+);
+
+test.for([['--format=custom'], ['--create']])(
+  "with %s the source's own settings come along, or are named with their statements",
+  async ([flag], { source, target }) => {
+    const settings = [
+      'search_path = sales, "Two Words", public',
+      "timezone = 'Asia/Tokyo'",
+      "app.key = 'secret'",
+      "log_statement = 'all'",
+      "auto_explain.log_level = 'secret'",
+      'default_transaction_read_only = on',
+    ];
+    await source.sql(`CREATE TABLE t (); ALTER TABLE t ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+      CREATE ROLE clerk; CREATE POLICY own ON t TO clerk USING (true); ALTER ROLE clerk IN DATABASE "app db" SET work_mem = '9MB';
+      ${settings.map((each) => `ALTER DATABASE "app db" SET ${each}`).join(';')}`);
+    const { leftOut, ...result } = await target.load(await source.dump(flag));
+    expect(result).toEqual({ failed: false, text: '' });
+    expect(leftOut.slice(1)).toEqual([
+      expect.stringContaining('run ALTER POLICY own ON public.t TO CURRENT_USER'),
+      ...[
+        `DATABASE "app db" SET log_statement TO 'all';`,
+        'DATABASE "app db" SET auto_explain.log_level TO …;',
+        `DATABASE "app db" SET default_transaction_read_only TO 'on';`,
+        "ROLE clerk SET work_mem TO '9MB';",
+      ].map((each) => `A setting of the source: ALTER ${each}`),
+    ]);
+    const shown = 'SHOW search_path; SHOW timezone; SHOW app.key';
+    expect(await target.sql(shown, AS_APP)).toBe(await source.sql(shown));
+  },
+);
+
+test('a plain dump says that it has no settings, and another collation is named', async ({ source, target }) => {
+  expect((await target.load(await source.dump())).text).toContain('only if it is made with --create');
+  await reset(target);
+  const dump = edited(await source.dump('--create'), "LOCALE = 'C'", "LOCALE = 'sv_SE.UTF-8'");
+  expect((await target.load(dump)).leftOut).toEqual([expect.stringContaining('collation sv_SE.UTF-8')]);
+});
+
+test("a dump runs with no superuser's rights, and its commands for psql don't run", async ({
+  source,
+  target,
+  folder,
+}) => {
+  await source.sql(`CREATE FUNCTION who(int) RETURNS name IMMUTABLE LANGUAGE sql AS 'SELECT session_user';
+    CREATE TABLE t (a int, loader name GENERATED ALWAYS AS (who(a)) STORED); INSERT INTO t VALUES (1)`);
+  const dump = await source.dump();
+  const file = join(folder, 'written');
+  const withCommand = edited(dump, 'CREATE TABLE', `\\! touch ${file}\nCREATE TABLE`);
+  expect((await target.load(withCommand)).text).toMatch(/^Line \d+ has a command for psql/);
+  expect(existsSync(file)).toBe(false);
+  expect(await target.load(dump)).toMatchObject({ failed: false });
+  expect(await target.sql('SELECT loader FROM t')).toBe('app');
 });

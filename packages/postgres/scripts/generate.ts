@@ -19,7 +19,6 @@ const shared = { ...(await filesIn('shared/')), ...(await filesIn('archive/')) }
 const scripts = {
   member: { ...shared, ...(await filesIn('member/')) },
   jobs: { ...shared, ...(await filesIn('jobs/')) },
-  client: await filesIn('client/'),
 };
 await mkdir(generated, { recursive: true });
 await writeFile(new URL('scripts.json', generated), JSON.stringify(scripts));

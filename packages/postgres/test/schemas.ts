@@ -102,9 +102,9 @@ export function scriptFor(schemas, { database, owner }) {
 
 const SERVER_WIDE = `
   SELECT rolname, rolsuper, rolinherit, rolcreatedb, rolcanlogin, rolconnlimit, CASE WHEN oid <> datdba THEN rolpassword END
-    FROM pg_authid, (SELECT datdba FROM pg_database WHERE datname = current_database()) d WHERE rolname !~ '^(pg_|postgres|replicator|berth_restore)';
+    FROM pg_authid, (SELECT datdba FROM pg_database WHERE datname = current_database()) d WHERE rolname !~ '^(pg_|postgres|replicator|berth_restore|berth_loaded)';
   SELECT roleid::regrole, member::regrole, admin_option FROM pg_auth_members WHERE member::regrole::text <> 'berth_restore';
-  SELECT setrole::regrole, setdatabase = 0, setconfig FROM pg_db_role_setting WHERE setconfig::text !~ 'berth.restored';
+  SELECT setrole::regrole, setdatabase = 0, setconfig FROM pg_db_role_setting;
   SELECT grantee::regrole, privilege_type FROM pg_database, aclexplode(coalesce(datacl, acldefault('d', datdba))) WHERE datname = current_database();
   SELECT extname, extowner::regrole FROM pg_extension;
   SELECT format('TABLE %s', oid::regclass) FROM pg_class WHERE relkind = 'm' \\gexec`;

@@ -1,67 +1,113 @@
-"""Dumps the database, with its roles beside it, and keeps this database's newest $KEEP dumps."""
+"""Dumps the database, with its roles beside it, and keeps this database's newest $KEEP dumps.
+
+With $DISCARD, it only deletes the dump of that name.
+"""
+
+from __future__ import annotations
 
 import fcntl
 import json
 import os
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
-from job import Failure, dumps, finish, read_metadata, run, sql, sql_file, wait_for_server
+from dump_folder import dumps, read_metadata
+from job import Failure, finish_with, other_databases, run, sql, sql_file, wait_for_server
+
+if TYPE_CHECKING:
+    from messages import BackedUp, DumpMetadata
 
 PARTIAL = Path("dump.partial")
 FULL = "The backup volume is full. Raise backup.size, or lower backup.keep."
+# They must fit into the termination message.
+MOST_LISTED = 120
 
 
 def name_at(seconds: float) -> str:
     return time.strftime("%Y%m%dT%H%M%SZ", time.gmtime(seconds))
 
 
-def expire(identity: str) -> None:
-    """Dumps of an earlier database of this name may be all that is left of it, and are never removed."""
+def remove(name: str) -> None:
+    Path(f"{name}.dump").unlink(missing_ok=True)
+    Path(f"{name}.json").unlink(missing_ok=True)
+
+
+def write_metadata(name: str, metadata: DumpMetadata) -> None:
+    partial = Path("json.partial")
+    partial.write_text(json.dumps(metadata))
+    run("sync", str(partial))
+    partial.rename(f"{name}.json")
+
+
+def is_own(name: str, present: DumpMetadata) -> bool:
+    """Dumps of an earlier database of this name may be all that is left of it, and never expire."""
+    try:
+        noted = read_metadata(name)
+    except Failure:
+        return False
+    if "lineage" in noted and "lineage" in present:
+        return noted["lineage"] == present["lineage"]
+    if "identity" in noted:
+        return noted["identity"] == present["identity"]
     # A system identifier starts with the time of its initdb.
-    created = name_at(int(identity.partition("/")[0]) >> 32)
-
-    def is_own(name: str) -> bool:
-        noted = read_metadata(name).get("identity")
-        return noted == identity if noted else name >= created
-
-    for name in [name for name in dumps() if is_own(name)][int(os.environ["KEEP"]) :]:
-        Path(f"{name}.dump").unlink()
-        Path(f"{name}.json").unlink(missing_ok=True)
+    return name >= name_at(int(present["identity"].partition("/")[0]) >> 32)
 
 
-def dump(metadata: str) -> None:
+def expire(present: DumpMetadata) -> None:
+    own, keep = [name for name in dumps() if is_own(name, present)], int(os.environ["KEEP"])
+    for name in own[keep:]:
+        remove(name)
+    for name in own[:keep]:
+        noted = read_metadata(name)
+        # After the next restore, nothing else would show whose it is.
+        if "lineage" in present and "lineage" not in noted:
+            noted["lineage"] = present["lineage"]
+            write_metadata(name, noted)
+
+
+def dump(metadata: DumpMetadata) -> None:
     run("pg_dump", "--format=custom", f"--file={PARTIAL}")
     # Reads every block back.
     run("pg_restore", "--file=/dev/null", str(PARTIAL))
     while name_at(time.time()) in dumps():
         time.sleep(0.2)
     name = name_at(time.time())
-    Path(f"{name}.json").write_bytes(metadata.encode())
-    run("sync", f"{name}.json")
+    write_metadata(name, metadata)
     PARTIAL.rename(f"{name}.dump")
     run("sync", ".")
 
 
-def back_up() -> None:
-    # A scheduled and a requested backup can meet.
+def back_up() -> BackedUp:
+    wait_for_server()
+    metadata = cast("DumpMetadata", json.loads(sql(sql_file("metadata.sql"))))
+    if os.environ.get("LINEAGE"):
+        metadata["lineage"] = os.environ["LINEAGE"]
+    left_out = other_databases(os.environ["PGDATABASE"])
+    try:
+        # Before as well, so that a lower KEEP makes room.
+        expire(metadata)
+        dump(metadata)
+    except (Failure, OSError) as error:
+        raise Failure(FULL) if "No space left on device" in str(error) else error from None
+    finally:
+        PARTIAL.unlink(missing_ok=True)
+    expire(metadata)
+    return {"leftOut": left_out} if left_out else {}
+
+
+def work() -> BackedUp:
+    # A scheduled and a requested Job can meet.
     with Path(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         for partial in Path().glob("*.partial"):
             partial.unlink()
-        wait_for_server()
-        metadata = sql(sql_file("metadata.sql"))
-        identity = json.loads(metadata)["identity"]
-        # Before as well, so that a lower KEEP makes room.
-        expire(identity)
-        try:
-            dump(metadata)
-        except (Failure, OSError) as error:
-            raise Failure(FULL) if "No space left on device" in str(error) else error from None
-        finally:
-            PARTIAL.unlink(missing_ok=True)
-        expire(identity)
+        if "DISCARD" not in os.environ:
+            return back_up()
+        if os.environ["DISCARD"] in dumps():
+            remove(os.environ["DISCARD"])
+        return {}
 
 
 if __name__ == "__main__":
-    finish(back_up)
+    finish_with(work, lambda: {"available": dumps()[:MOST_LISTED]})

@@ -4,9 +4,15 @@ Creating a table, loading its rows or building its index can run a function that
 are restored in a session that is no superuser's. The superuser restores only entries that hold no expression.
 """
 
-import re
-from typing import NamedTuple
+from __future__ import annotations
 
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from messages import DumpMetadata
+
+PG_CLASS, PG_CONSTRAINT = 1259, 2606
 PG_PROC, PG_TYPE, PG_EXTENSION, PG_DEFAULT_ACL, PG_EVENT_TRIGGER = 1255, 1247, 3079, 826, 3466
 SUPERUSER_CATALOGS = {
     1417: "pg_foreign_server",
@@ -43,17 +49,31 @@ class Entry(NamedTuple):
     def is_a(self, *types: str) -> bool:
         return self.catalog == 0 and self.text.startswith(types)
 
+    @property
+    def is_rows(self) -> bool:
+        return self.is_a("TABLE DATA ")
+
+    @property
+    def is_index(self) -> bool:
+        """Also a constraint that has one."""
+        return self.catalog in (PG_CLASS, PG_CONSTRAINT) and self.text.startswith(("INDEX ", "CONSTRAINT "))
+
 
 class Rights(NamedTuple):
     superuser: bool
     keep_owner: bool
     # For an extension: the role that is to own it.
-    role: "str | None" = None
+    role: str | None = None
 
 
-def parse(listing: str) -> "list[Entry]":
+def parse(listing: str) -> list[Entry]:
     matches = (re.fullmatch(r"\d+; (\d+) (\d+) (.*)", line) for line in listing.split("\n"))
     return [Entry(match[0], int(match[1]), match[2], match[3]) for match in matches if match]
+
+
+def use_list(entries: list[Entry]) -> str:
+    """For pg_restore --use-list."""
+    return "".join(f"{entry.line.partition(';')[0]};\n" for entry in entries)
 
 
 def phase_of(entry: Entry) -> str:
@@ -64,7 +84,7 @@ def phase_of(entry: Entry) -> str:
     return "refresh" if entry.is_a("MATERIALIZED VIEW DATA ") else "objects"
 
 
-def rights_for(entry: Entry, metadata: dict) -> Rights:
+def rights_for(entry: Entry, metadata: DumpMetadata) -> Rights:
     superusers = ["postgres", *(role["rolname"] for role in metadata.get("roles", []) if role["rolsuper"])]
     of_superuser = entry.text.endswith(tuple(f" {name}" for name in superusers))
     if entry.catalog == PG_EXTENSION:

@@ -1,31 +1,45 @@
-"""What the Jobs share. They connect as the superuser, and those on dumps run in the folder with them."""
+"""What the Jobs share. They connect as the superuser."""
+
+from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
+import traceback
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Mapping, NoReturn
 
 from repository import ArchiveError
 
 # A database's owner can set these for everyone who connects to it.
-OWN_SETTINGS = (
-    "-c search_path=pg_catalog -c role=none -c default_transaction_read_only=off -c standard_conforming_strings=on"
+SAFE_SETTINGS = (
+    "-c role=none -c default_transaction_read_only=off -c standard_conforming_strings=on"
     " -c statement_timeout=0 -c lock_timeout=0 -c idle_session_timeout=0 -c client_encoding=UTF8"
+)
+OWN_SETTINGS = (
+    f"{SAFE_SETTINGS} -c search_path=pg_catalog"
     # Some statements hold passwords.
     " -c log_statement=none -c log_min_error_statement=panic -c log_min_duration_statement=-1"
     " -c pg_stat_statements.track=none"
 )
-SERVER_WAIT_SECONDS = 30
-# Kubernetes keeps 4,096 bytes of a termination message.
-MOST_LISTED = 120
-LONGEST_TEXT = 500
+# Kubernetes cuts a termination message off after so many bytes.
+LONGEST_MESSAGE = 4096
+LONGEST_TEXT = 800
 
 
 class Failure(Exception):
     """Its text is shown in the Application's status."""
+
+
+def failure_of(program: str, code: int, errors: str) -> Failure:
+    if code == -9:
+        return Failure(f"{program} ran out of memory. Raise the memory limit in backup.resources.")
+    # Later lines can quote rows.
+    lines = errors.splitlines() or [f"{program} ended with code {code}."]
+    return Failure(next((line for line in lines if "error:" in line.lower()), lines[0]))
 
 
 def run(*command: str, stdin: str = "", **env: str) -> str:
@@ -33,12 +47,8 @@ def run(*command: str, stdin: str = "", **env: str) -> str:
     result = subprocess.run(
         command, input=stdin, env=env, capture_output=True, encoding="utf-8", errors="replace", check=False
     )
-    if result.returncode == -9:
-        raise Failure(f"{command[0]} ran out of memory. Raise the memory limit in backup.resources.")
     if result.returncode != 0:
-        # Later lines can quote rows.
-        lines = result.stderr.splitlines() or [f"{command[0]} ended with code {result.returncode}."]
-        raise Failure(next((line for line in lines if "error:" in line.lower()), lines[0]))
+        raise failure_of(command[0], result.returncode, result.stderr)
     return result.stdout
 
 
@@ -46,42 +56,81 @@ def sql(script: str, **env: str) -> str:
     return run("psql", "-XAtq", "-v", "ON_ERROR_STOP=1", stdin=script, **env).rstrip("\n")
 
 
+def texts(query: str, **env: str) -> list[str]:
+    """The values of a query with one column. They may hold line breaks."""
+    return [str(value) for value in json.loads(sql(f"SELECT to_json(ARRAY({query}))", **env))]
+
+
 def sql_file(name: str) -> str:
     return Path(__file__).with_name(name).read_text()
 
 
-def wait_for_server() -> None:
+def sql_steps(name: str) -> dict[str, str]:
+    """The parts of a file, each of which starts with "-- step: TITLE"."""
+    return dict(re.findall(r"^-- step: (\S+)\n(.*?)(?=^-- step: |\Z)", sql_file(name), re.MULTILINE | re.DOTALL))
+
+
+def wait_for_server(seconds: float = 30, **env: str) -> None:
     """A Service's route lags behind a new primary. If the wait is in vain, the first query says why."""
-    deadline = time.monotonic() + SERVER_WAIT_SECONDS
-    while subprocess.run(["pg_isready", "-q"], check=False).returncode != 0 and time.monotonic() < deadline:
-        time.sleep(0.5)
+    deadline = time.monotonic() + seconds
+    while subprocess.run(["pg_isready", "-q"], env={**os.environ, **env}, check=False).returncode != 0:
+        if time.monotonic() > deadline:
+            return
+        time.sleep(0.25)
 
 
-def dumps() -> "list[str]":
-    """Newest first."""
-    return sorted((path.stem for path in Path().glob("*.dump")), reverse=True)
+def other_databases(database: str, **env: str) -> list[str]:
+    names = texts("SELECT datname FROM pg_database WHERE datname !~ '^(postgres|template[01])$' ORDER BY 1", **env)
+    return [name for name in names if name != database]
 
 
-def read_metadata(name: str) -> dict:
-    """What metadata.sql noted beside a dump. Those of release 0.1 have none."""
-    path = Path(f"{name}.json")
-    return json.loads(path.read_text()) if path.exists() else {}
+def termination_message(result: Mapping[str, object]) -> bytes:
+    """JSON that Kubernetes keeps whole. `leftOut` gives way first, then `text`."""
+    listed = result.get("leftOut")
+    lines = listed if isinstance(listed, list) else []
+    text = str(result.get("text", ""))[:LONGEST_TEXT]
+    count = min(len(lines), LONGEST_MESSAGE // 4)
+    while True:
+        shortened = {"leftOut": [*lines[:count], f"and {len(lines) - count} more"]} if count < len(lines) else {}
+        message = json.dumps({**result, **shortened, "text": text}, ensure_ascii=False).encode(errors="replace")
+        if len(message) <= LONGEST_MESSAGE:
+            return message
+        if count:
+            count -= 1
+        elif text:
+            text = text[:-20]
+        else:
+            raise Failure("The Job's result is too long for Kubernetes. Report this as a bug in Berth.")
 
 
-def finish_with(work: "Callable[[], dict]", always: "Callable[[], dict]" = dict) -> None:
+def describe(error: Exception) -> dict[str, str]:
+    if isinstance(error, ArchiveError):
+        return {"text": str(error), "reason": error.reason}
+    if isinstance(error, (Failure, OSError)):
+        return {"text": str(error)}
+    # Not its text, which may quote a secret or a row.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+    return {"text": f"Berth's Job met an unexpected {place}. Try again, and report it if it happens again."}
+
+
+def finish_with(
+    work: Callable[[], Mapping[str, object]], always: Callable[[], Mapping[str, object]] = dict
+) -> NoReturn:
     """Ends the Job with the message that job-state.ts reads: what `work` gives, or a failure's text."""
-    failed = False
+    code = 0
     try:
         result = work()
-    except (Failure, ArchiveError, OSError) as error:
-        failed, result = True, {"text": str(error)}
-    text = result.get("text", "")
-    message = json.dumps({**always(), **result, "text": text[:LONGEST_TEXT]}, ensure_ascii=False)
-    Path(os.environ.get("TERMINATION_LOG", "/dev/termination-log")).write_bytes(message.encode())
-    print(text, file=sys.stderr)
-    sys.exit(1 if failed else 0)
-
-
-def finish(work: "Callable[[], str | None]") -> None:
-    """For a Job on the dumps, which it lists. `work` may give a warning."""
-    finish_with(lambda: {"text": work() or ""}, lambda: {"available": dumps()[:MOST_LISTED]})
+    except Exception as error:
+        code, result = 1, describe(error)
+    try:
+        message = termination_message({**always(), **result})
+    except Exception as error:
+        result = result if code else describe(error)
+        code, message = 1, termination_message(result)
+    Path(os.environ.get("TERMINATION_LOG", "/dev/termination-log")).write_bytes(message)
+    listed = result.get("leftOut")
+    print(*(listed if isinstance(listed, list) else []), result.get("text", ""), sep="\n", file=sys.stderr, flush=True)
+    sys.stdout.flush()
+    # A thread may still wait for an upload.
+    os._exit(code)

@@ -1,8 +1,9 @@
 -- What a restore needs and pg_dump leaves out, as one JSON object.
 WITH this AS (SELECT * FROM pg_database WHERE datname = current_database()),
-  roles AS (SELECT * FROM pg_authid WHERE rolname !~ '^(pg_.*|postgres|replicator|berth_restore)$')
+  roles AS (SELECT * FROM pg_authid WHERE rolname !~ '^(pg_.*|postgres|replicator|berth_restore|berth_loaded)$')
 SELECT jsonb_build_object(
   'identity', (SELECT system_identifier FROM pg_control_system()) || '/' || this.oid,
+  'bytes', pg_database_size(this.oid),
   'owner', pg_get_userbyid(datdba),
   'roles', ARRAY(SELECT to_jsonb(roles) - 'oid' FROM roles),
   'memberships', ARRAY(

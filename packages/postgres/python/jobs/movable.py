@@ -3,9 +3,12 @@
 An index that was sorted by another version of a collation misses rows, and Postgres only warns of that.
 """
 
-import json
+from __future__ import annotations
 
-from job import Failure, finish_with, sql, wait_for_server
+import json
+from typing import TypedDict, cast
+
+from job import Failure, finish_with, sql, texts, wait_for_server
 from roles import literal
 
 SCRATCH = {"PGHOST": "/tmp", "PGDATABASE": "postgres"}
@@ -23,7 +26,12 @@ USES = """SELECT jsonb_build_object(
     FROM pg_database d WHERE datname = current_database() AND datlocprovider IN ('c', 'i')))"""
 
 
-def version_here(provider: str, locale: str) -> "str | None":
+class Uses(TypedDict):
+    extensions: list[str]
+    collations: list[tuple[str, str, str | None, bool]]
+
+
+def version_here(provider: str, locale: str) -> str | None:
     """Empty for a collation that has no versions, and None for one that the image lacks."""
     create = f"CREATE COLLATION trial (provider = {'icu' if provider == 'i' else 'libc'}, locale = {literal(locale)})"
     read = "SELECT collversion FROM pg_collation WHERE collname = 'trial'"
@@ -33,8 +41,8 @@ def version_here(provider: str, locale: str) -> "str | None":
         return None
 
 
-def obstacles(database: str) -> "list[str]":
-    uses = json.loads(sql(USES, PGDATABASE=database))
+def obstacles(database: str) -> list[str]:
+    uses = cast(Uses, json.loads(sql(USES, PGDATABASE=database)))
     available = sql("SELECT name FROM pg_available_extensions", **SCRATCH).split("\n")
     found = [f"the image lacks the extension {name}" for name in uses["extensions"] if name not in available]
     for provider, locale, version, is_indexed in uses["collations"]:
@@ -46,9 +54,9 @@ def obstacles(database: str) -> "list[str]":
     return found
 
 
-def check() -> dict:
+def check() -> dict[str, str]:
     wait_for_server()
-    databases = json.loads(sql("SELECT jsonb_agg(datname) FROM pg_database WHERE datallowconn"))
+    databases = texts("SELECT datname FROM pg_database WHERE datallowconn")
     found = sorted({obstacle for database in databases for obstacle in obstacles(database)})
     if found:
         raise Failure(f"The data can't move to Berth's Postgres image: {'; '.join(found[:5])}.")

@@ -1,162 +1,174 @@
-"""Fills the database $APP_DATABASE from the dump $BACKUP, whole or not at all.
+"""Fills a candidate's database $APP_DATABASE from the dump $BACKUP.
 
-The dump goes into a scratch database, which then takes the empty one's name. The role berth_restore, which is no
-superuser, does all that can run the dump's own code: see contents.py. It also owns what the superuser owned.
+The role berth_restore, which is no superuser, does all that can run the dump's own code: see contents.py. It also owns
+what the superuser owned.
 """
 
+from __future__ import annotations
+
+import contextlib
 import itertools
 import os
 import re
 import secrets
 import tempfile
+from typing import TYPE_CHECKING
 
 import contents
+import roles
 from contents import Entry, Rights
-from job import Failure, dumps, finish, read_metadata, run, sql, sql_file, wait_for_server
-from roles import REPLACED, SCRATCH, STAND_IN, create_role, literal, name, switch_over
+from dump_folder import find, read_metadata
+from job import Failure, finish_with, run, sql, sql_steps
+from loader import WORKERS, hand_over, in_spec, wait_for_candidate
+from roles import BERTHS, LOADED, STAND_IN, literal, name
 
-MOST_MISSING_ROLES = 1000
-STEPS = dict(re.findall(r"^-- step: (\S+)\n(.*?)(?=^-- step: |\Z)", sql_file("steps.sql"), re.MULTILINE | re.DOTALL))
+if TYPE_CHECKING:
+    from messages import Loaded
 
-
-def step(title: str) -> None:
-    sql(STEPS[title], PGDATABASE=SCRATCH)
-
-
-def drop_stand_in() -> None:
-    if sql(f"SELECT to_regrole('{STAND_IN}')"):
-        sql(f"DROP OWNED BY {STAND_IN}; DROP ROLE {STAND_IN};")
+# Entries in one transaction, which holds a few locks for each.
+BATCH = 500
+UNPRIVILEGED = Rights(superuser=False, keep_owner=False)
+STEPS = sql_steps("steps.sql")
 
 
 class Restore:
     def __init__(self, dump: str) -> None:
         self.file = f"{dump}.dump"
-        self.password = secrets.token_hex(24)
+        self.user, self.database = os.environ["APP_USER"], os.environ["APP_DATABASE"]
+        self.login = {"PGUSER": STAND_IN, "PGPASSWORD": secrets.token_hex(24), "PGOPTIONS": ""}
         self.is_lending = True
+        self.roles: set[str] = set()
+        self.left_out: list[str] = []
         self.metadata = read_metadata(dump)
-        if "owner" not in self.metadata:
-            listing = run("pg_restore", "--create", "--list", self.file)
-            database = re.search(r"^;\s+dbname: (.*)$", listing, re.MULTILINE)[1]
-            self.metadata["owner"] = listing.partition(f" DATABASE - {database} ")[2].partition("\n")[0]
-        if self.metadata["owner"] == "postgres":
-            self.metadata["owner"] = os.environ["APP_USER"]
+        owner = self.metadata.get("owner") or self.owner_in_dump()
+        self.owner = self.metadata["owner"] = self.user if owner == "postgres" else owner
+
+    def owner_in_dump(self) -> str:
+        listing = run("pg_restore", "--create", "--list", self.file)
+        database = listing.partition(" dbname: ")[2].partition("\n")[0]
+        return listing.partition(f" DATABASE - {database} ")[2].partition("\n")[0]
+
+    def step(self, title: str) -> None:
+        sql(STEPS[title], PGDATABASE=self.database)
+
+    def add_role(self, role: str) -> None:
+        """It has no rights yet, since it is lent to the dump's code."""
+        if role in self.roles or role == LOADED:
+            raise Failure(f"The backup needs the role {role}, which can't be made. Use another backup.")
+        self.roles.add(role)
+        sql(f"{roles.ensure_role(role)}GRANT {name(role)} TO {STAND_IN}")
 
     def prepare(self) -> None:
-        sql(f"DROP DATABASE IF EXISTS {SCRATCH} WITH (FORCE)")
-        drop_stand_in()
-        sql(f"CREATE ROLE {STAND_IN} LOGIN BYPASSRLS PASSWORD {literal(self.password)} IN ROLE pg_write_all_data")
-        owner = self.metadata["owner"]
-        for role in {owner, *(role["rolname"] for role in self.metadata.get("roles", []))}:
-            exists = sql(f"SELECT count(*) FROM pg_roles WHERE rolname = {literal(role)}") == "1"
-            # Only roles without any rights are lent to the dump's code. One that exists is from an earlier try.
-            sql(
-                f"ALTER ROLE {name(role)} NOSUPERUSER; GRANT {name(role)} TO {STAND_IN}"
-                if exists
-                else create_role(role)
-            )
-        sql(f"CREATE DATABASE {SCRATCH} OWNER {name(owner)} TEMPLATE template0")
-        sql(f"GRANT CREATE ON DATABASE {SCRATCH} TO PUBLIC")
-        step("lend")
+        password = literal(self.login["PGPASSWORD"])
+        sql(f"CREATE ROLE {STAND_IN} LOGIN BYPASSRLS PASSWORD {password} IN ROLE pg_write_all_data")
+        # The app's role goes by the name that the dump knows, until the end.
+        if self.owner != self.user:
+            sql(f"ALTER ROLE {name(self.user)} RENAME TO {name(self.owner)}")
+        for role in {self.owner, *(role["rolname"] for role in self.metadata.get("roles", []))}:
+            self.add_role(role)
+        sql(f"GRANT CREATE ON DATABASE {name(self.database)} TO PUBLIC")
+        self.step("lend")
 
-    def pg_restore(self, entries: "list[Entry]", rights: Rights) -> None:
-        options = ["--single-transaction", "--no-tablespaces", "--enable-row-security", f"--dbname={SCRATCH}"]
+    def pg_restore(self, entries: list[Entry], rights: Rights, mode: str = "--single-transaction") -> None:
+        options = [mode, "--exit-on-error", "--no-tablespaces", "--enable-row-security", "--dbname="]
         options += [] if rights.keep_owner else ["--no-owner"]
         options += [f"--role={rights.role}"] if rights.role else []
-        login = {} if rights.superuser else {"PGUSER": STAND_IN, "PGPASSWORD": self.password, "PGOPTIONS": ""}
+        login = {} if rights.superuser else self.login
         with tempfile.NamedTemporaryFile("w", encoding="utf-8") as listing:
-            listing.write("".join(f"{entry.line.partition(';')[0]};\n" for entry in entries))
+            listing.write(contents.use_list(entries))
             listing.flush()
-            run("pg_restore", *options, f"--use-list={listing.name}", self.file, **login)
+            run("pg_restore", *options, f"--use-list={listing.name}", self.file, PGDATABASE=self.database, **login)
 
-    def restore(self, entries: "list[Entry]", rights: Rights) -> None:
-        """A dump of release 0.1 has no list of roles, so they are made as they turn out to be missing."""
-        for _ in range(MOST_MISSING_ROLES):
+    def restore(self, entries: list[Entry], rights: Rights) -> None:
+        """Not every dump has a list of roles. One that is missing is made, and its batch is tried again."""
+        while entries:
             try:
-                return self.pg_restore(entries, rights)
+                self.pg_restore(entries[:BATCH], rights)
+                entries = entries[BATCH:]
             except Failure as failure:
                 missing = re.search(r'ERROR:  role "(.*)" does not exist$', str(failure))
                 if missing:
-                    sql(create_role(missing[1]))
+                    self.add_role(missing[1])
                     if self.is_lending:
-                        step("lend")
+                        self.step("lend")
                 elif rights.role:
                     # An extension that its owner can't create here.
                     rights = rights._replace(role=None)
                 else:
                     raise
-        raise Failure(f"The dump names more than {MOST_MISSING_ROLES} unknown roles.")
 
-    def restore_objects(self, entries: "list[Entry]") -> None:
-        def batch(entry: Entry) -> "tuple[bool, Rights, str]":
-            is_rows = entry.is_a("TABLE DATA ")
+    def restore_objects(self, entries: list[Entry]) -> None:
+        def kind_of(entry: Entry) -> tuple[str, Rights]:
+            if entry.is_rows:
+                return "rows", UNPRIVILEGED
+            if entry.is_index or entry.text.startswith("FK CONSTRAINT "):
+                return "indexes", UNPRIVILEGED
             # Each extension alone, so that one which needs the superuser doesn't change the others' owner.
             alone = entry.oid if entry.catalog == contents.PG_EXTENSION else ""
-            return is_rows, Rights(False, False) if is_rows else contents.rights_for(entry, self.metadata), alone
+            return alone, contents.rights_for(entry, self.metadata)
 
-        for (is_rows, rights, _), group in itertools.groupby(entries, batch):
-            if is_rows:
-                step("before-rows")
-            self.restore(list(group), rights)
-            if is_rows:
-                step("after-rows")
+        for (kind, rights), group in itertools.groupby(entries, kind_of):
+            if kind == "rows":
+                self.step("before-rows")
+            if kind in ("rows", "indexes"):
+                self.pg_restore(list(group), rights, f"--jobs={WORKERS}")
+            else:
+                self.restore(list(group), rights)
+            if kind == "rows":
+                self.step("after-rows")
             if rights.superuser:
-                step("lend")
-        step("take-back")
+                self.step("lend")
+        self.step("take-back")
         self.is_lending = False
 
-    def refresh_views(self, entries: "list[Entry]") -> "list[str]":
+    def refresh_views(self, entries: list[Entry]) -> list[str]:
         """A dump has no rows of a materialized view, and its query may fail on today's. Gives those left empty."""
         unfilled = []
         for entry in entries:
             try:
-                self.pg_restore([entry], Rights(False, False))
+                self.pg_restore([entry], UNPRIVILEGED)
             except Failure:
                 unfilled.append(".".join(entry.text.split(" ")[3:-1]))
         return unfilled
 
-    def fill(self) -> "list[str]":
+    def settle_names(self) -> None:
+        """The app's role and the spec's roles get their names, and never the rights of another role that had them."""
+        listed = {role["rolname"] for role in self.metadata.get("roles", [])}
+        berths = {grant["member"] for grant in self.metadata.get("memberships", []) if grant["role"] == BERTHS}
+        for role in sorted({self.user, *in_spec("SPEC_ROLES")} & self.roles - {self.owner}):
+            if role == self.user or role in listed - berths:
+                sql(f"ALTER ROLE {name(role)} RENAME TO {name('restored_' + role)}")
+                self.left_out.append(f"The backup's role {role} is now restored_{role}, since the spec uses its name.")
+            else:
+                sql(roles.adopt(role))
+        if self.owner != self.user:
+            sql(f"ALTER ROLE {name(self.owner)} RENAME TO {name(self.user)}")
+        sql(f"ALTER ROLE {name(self.user)} LOGIN PASSWORD NULL")
+
+    def fill(self) -> Loaded:
         entries = contents.parse(run("pg_restore", "--list", self.file))
 
-        def of(phase: str) -> "list[Entry]":
+        def of(phase: str) -> list[Entry]:
             return [entry for entry in entries if contents.phase_of(entry) == phase]
 
+        wait_for_candidate()
         self.prepare()
         self.restore_objects(of("objects"))
-        self.restore(of("grants"), Rights(True, True))
-        unfilled = self.refresh_views(of("refresh"))
-        step("finish")
+        self.restore(of("grants"), Rights(superuser=True, keep_owner=True))
+        unfilled = ", ".join(self.refresh_views(of("refresh")))
+        # It runs the expressions of indexes, which may fail. Autovacuum then does the rest.
+        with contextlib.suppress(Failure):
+            sql("ANALYZE", PGDATABASE=self.database, **self.login)
+        self.step("finish")
         # Last, since they would fire in any later session of the superuser.
-        self.restore(of("event triggers"), Rights(True, False))
-        return unfilled
-
-
-def end_sessions(*databases: str) -> None:
-    names = ", ".join(map(literal, databases))
-    sql(f"SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname IN ({names})")
-
-
-def restore() -> "str | None":
-    wanted, available = os.environ["BACKUP"], dumps()
-    dump = available[0] if wanted == "latest" and available else wanted
-    if dump not in available:
-        raise Failure(f"There is no backup {wanted}. The volume has: {' '.join(reversed(available[:20]))}.")
-    wait_for_server()
-    unfilled = []
-    # An earlier pod of this Job may have got as far as the commit.
-    restored = sql("SELECT current_setting('berth.restored', true)")
-    if not restored:
-        job = Restore(dump)
-        unfilled = job.fill()
-        end_sessions(SCRATCH, os.environ["APP_DATABASE"])
-        sql(switch_over(job.metadata, os.environ["APP_USER"], os.environ["APP_DATABASE"], dump))
-    sql(f"DROP DATABASE IF EXISTS {REPLACED} WITH (FORCE)")
-    if sql(f"SELECT count(*) FROM pg_shdepend WHERE refobjid = to_regrole('{STAND_IN}') AND dbid <> 0") == "0":
-        drop_stand_in()
-    warning = (
-        f" These materialized views could not be refreshed, and are empty: {', '.join(unfilled)}." if unfilled else ""
-    )
-    return f"The database was filled from the backup {restored or dump}.{warning}"
+        self.restore(of("event triggers"), Rights(superuser=True, keep_owner=False))
+        sql(roles.rights(self.metadata, self.database))
+        self.settle_names()
+        if sql(f"SELECT count(*) FROM pg_shdepend WHERE refobjid = '{STAND_IN}'::regrole AND dbid <> 0") == "0":
+            sql(f"DROP OWNED BY {STAND_IN}; DROP ROLE {STAND_IN};")
+        warning = unfilled and f"These materialized views could not be refreshed, and are empty: {unfilled}."
+        return hand_over(self.left_out, warning)
 
 
 if __name__ == "__main__":
-    finish(restore)
+    finish_with(lambda: Restore(find(os.environ["BACKUP"])).fill())

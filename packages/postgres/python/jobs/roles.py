@@ -1,8 +1,17 @@
-"""The SQL that brings a dump's roles over, and puts the restored database in the place of the empty one."""
+"""The SQL that brings a dump's roles over."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from messages import DumpGrant, DumpMembership, DumpMetadata, DumpRole, DumpSetting
 
 STAND_IN = "berth_restore"
-SCRATCH = "berth_restore"
-REPLACED = "berth_replaced"
+# The candidate waits for a role of this name.
+LOADED = "berth_loaded"
+# Its members are the roles that provision.py manages.
+BERTHS = "berth_roles"
 # Members of these have a superuser's rights, or can get them.
 NOT_GRANTED = {
     "postgres",
@@ -12,90 +21,76 @@ NOT_GRANTED = {
     "pg_read_server_files",
     "pg_write_server_files",
 }
-ATTRIBUTES = {
-    "rolinherit": "INHERIT",
-    "rolcreatedb": "CREATEDB",
-    "rolcreaterole": "CREATEROLE",
-    "rolbypassrls": "BYPASSRLS",
-    "rolcanlogin": "LOGIN",
-}
 
 
 def name(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def literal(text: "str | None") -> str:
+def literal(text: str | None) -> str:
     return "NULL" if text is None else "'" + text.replace("'", "''") + "'"
 
 
-def create_role(role: str) -> str:
-    return f"CREATE ROLE {name(role)} ROLE {STAND_IN};"
+def ensure_role(role: str) -> str:
+    create = literal(f"CREATE ROLE {name(role)}")
+    return f"SELECT {create} WHERE NOT EXISTS (SELECT FROM pg_roles WHERE rolname = {literal(role)}) \\gexec\n"
 
 
-def attributes(role: dict) -> str:
+def adopt(role: str) -> str:
+    """Lets provision.py make the spec's role of one that only stands for a name in the dump."""
+    return f"{ensure_role(BERTHS)}GRANT {BERTHS} TO {name(role)};"
+
+
+def attributes(role: DumpRole) -> str:
     """All but SUPERUSER and REPLICATION."""
-    flags = " ".join(word if role[key] else f"NO{word}" for key, word in ATTRIBUTES.items())
+    has = {
+        "INHERIT": role["rolinherit"],
+        "CREATEDB": role["rolcreatedb"],
+        "CREATEROLE": role["rolcreaterole"],
+        "BYPASSRLS": role["rolbypassrls"],
+        "LOGIN": role["rolcanlogin"],
+    }
+    flags = " ".join(word if is_set else f"NO{word}" for word, is_set in has.items())
     until = f"VALID UNTIL {literal(role['rolvaliduntil'])}" if role["rolvaliduntil"] else ""
     limit = f"CONNECTION LIMIT {int(role['rolconnlimit'])}"
     return f"ALTER ROLE {name(role['rolname'])} {flags} {limit} PASSWORD {literal(role['rolpassword'])} {until};"
 
 
-def membership(grant: dict) -> str:
-    # Postgres 15 has only the first.
-    keys = [key for key in ("admin", "inherit", "set") if f"{key}_option" in grant]
-    if len(keys) > 1:
-        options = "WITH " + ", ".join(f"{key} {bool(grant[f'{key}_option'])}" for key in keys)
+def membership(grant: DumpMembership) -> str:
+    if "set_option" in grant:
+        flags = map(bool, (grant["admin_option"], grant["inherit_option"], grant["set_option"]))
+        options = "WITH ADMIN {}, INHERIT {}, SET {}".format(*flags)
     else:
         options = "WITH ADMIN OPTION" if grant["admin_option"] else ""
     return f"GRANT {name(grant['role'])} TO {name(grant['member'])} {options};"
 
 
-def setting(entry: dict) -> str:
+def setting(entry: DumpSetting, database: str) -> str:
     """Straight into the catalog, since ALTER ... SET would quote a list such as search_path a second time."""
-    database = "0" if entry["everywhere"] else f"(SELECT oid FROM pg_database WHERE datname = '{SCRATCH}')"
+    oid = "0" if entry["everywhere"] else f"(SELECT oid FROM pg_database WHERE datname = {literal(database)})"
     role = f"{literal(name(entry['role']))}::regrole" if entry["role"] else "0"
     config = ", ".join(map(literal, entry["config"]))
-    return f"INSERT INTO pg_db_role_setting VALUES ({database}, {role}, ARRAY[{config}]);"
+    return f"INSERT INTO pg_db_role_setting VALUES ({oid}, {role}, ARRAY[{config}]);"
 
 
-def database_grant(grant: dict) -> str:
+def database_grant(grant: DumpGrant, database: str) -> str:
     privilege = {"CREATE": "CREATE", "CONNECT": "CONNECT", "TEMPORARY": "TEMPORARY"}[grant["privilege"]]
     role = name(grant["role"]) if grant["role"] else "PUBLIC"
-    return f"GRANT {privilege} ON DATABASE {SCRATCH} TO {role} {'WITH GRANT OPTION' * grant['grantable']};"
+    return f"GRANT {privilege} ON DATABASE {name(database)} TO {role} {'WITH GRANT OPTION' * grant['grantable']};"
 
 
-def switch_over(metadata: dict, user: str, database: str, dump: str) -> str:
-    """One transaction. The dump's owner becomes the app's role, with the app's name and password."""
-    owner, roles = metadata["owner"], metadata.get("roles", [])
+def rights(metadata: DumpMetadata, database: str) -> str:
+    """Gives the roles their rights, once none of the dump's code is left to run."""
     grants = metadata.get("grants")
     statements = [
-        "BEGIN;",
-        f"SELECT rolpassword AS verifier FROM pg_authid WHERE rolname = {literal(user)} \\gset",
-        f"ALTER DATABASE {name(database)} OWNER TO postgres;",
-        f"ALTER DATABASE {name(database)} RENAME TO {REPLACED};",
         f"ALTER ROLE {STAND_IN} NOLOGIN PASSWORD NULL;",
         f"REVOKE pg_write_all_data FROM {STAND_IN};",
         # Whatever the dump's own functions may have set.
         "DELETE FROM pg_db_role_setting;",
-        *map(attributes, roles),
+        *map(attributes, metadata.get("roles", [])),
         *(membership(grant) for grant in metadata.get("memberships", []) if grant["role"] not in NOT_GRANTED),
-        *map(setting, metadata.get("settings", [])),
-        f"REVOKE {'CREATE' if grants is None else 'ALL'} ON DATABASE {SCRATCH} FROM PUBLIC;",
-        *map(database_grant, grants or []),
-    ]
-    if owner != user:
-        is_in_dump = any(role["rolname"] == user for role in roles)
-        statements += [
-            f"ALTER ROLE {name(user)} RENAME TO {name('restored_' + user)};"
-            if is_in_dump
-            else f"DROP ROLE {name(user)};",
-            f"ALTER ROLE {name(owner)} RENAME TO {name(user)};",
-        ]
-    statements += [
-        f"ALTER ROLE {name(user)} LOGIN PASSWORD :'verifier' VALID UNTIL 'infinity';",
-        f"ALTER DATABASE {SCRATCH} RENAME TO {name(database)};",
-        f"ALTER DATABASE postgres SET berth.restored = {literal(dump)};",
-        "COMMIT;",
+        *(setting(entry, database) for entry in metadata.get("settings", [])),
+        f"REVOKE {'CREATE' if grants is None else 'ALL'} ON DATABASE {name(database)} FROM PUBLIC;",
+        *(database_grant(grant, database) for grant in grants or []),
     ]
     return "\n".join(statements)

@@ -1,4 +1,4 @@
--- What the superuser does in the scratch database, between the parts of a restore. 16384 is the first OID of a user's object.
+-- What the superuser does in the app's database, between the parts of a restore. 16384 is the first OID of a user's object.
 
 -- step: lend
 -- Only a superuser can give an object to a role that may not create it in that schema.

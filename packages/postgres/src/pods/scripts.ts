@@ -14,9 +14,6 @@ const configMap = (app: Application, suffix: string, data: Record<string, string
     data,
   });
 
-/** For `berth db import`, which runs it in a client's pod. */
-export const IMPORT_SCRIPT = scripts.client['import_dump.py'];
-
 const MEMBER_SCRIPTS = digest(scripts.member);
 
 /** Named after a digest of its content, since kubelet would otherwise change the files in running members. */

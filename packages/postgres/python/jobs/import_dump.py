@@ -1,0 +1,336 @@
+"""Fills a candidate's database $APP_DATABASE from a dump of pg_dump, which a user writes to the pipe $UPLOAD.
+
+All of the dump runs as the app's role, which thus owns everything. What that role can't make is left out and listed,
+unless a table, rows, a constraint or an index would be lost: see verdicts.py.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import secrets
+import subprocess
+import tempfile
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Iterator
+
+import contents
+import roles
+import verdicts
+from contents import Entry
+from job import SAFE_SETTINGS, Failure, finish_with, run, sql, sql_steps, texts, wait_for_server
+from loader import WORKERS, hand_over, in_spec, live_server, wait_for_candidate
+from provision import HARMLESS
+from roles import literal, name
+from script import Error, Script, unprivileged_env
+from upload import CHUNK, Upload, unreadable, whole_lines
+
+if TYPE_CHECKING:
+    from messages import Loaded
+
+STEPS = sql_steps("import.sql")
+# It gets the app's name at the end, so that no statement of a dump made with --create can act on it.
+DATABASE = "berth_import"
+# More than there are workers, so that one large table holds few others up.
+BATCHES = 8 * WORKERS
+NO_SETTINGS = (
+    "A plain dump holds the database's own settings, such as search_path and timezone, only if it is made with"
+    " --create. If the source has any, repeat its ALTER DATABASE statements."
+)
+
+
+class StartOver(Exception):
+    """The load has learnt what must be different from its start. The candidate's database is made anew."""
+
+
+class Lessons:
+    def __init__(self) -> None:
+        # By name, with their schemas as SQL. They are made before any of the dump's code has run.
+        self.extensions: dict[str, str] = {}
+        self.skipped_copies: dict[int, str] = {}
+
+
+class Load:
+    """One try."""
+
+    def __init__(self, lessons: Lessons) -> None:
+        self.lessons = lessons
+        self.user = os.environ["APP_USER"]
+        self.login = {"PGUSER": self.user, "PGPASSWORD": secrets.token_hex(24), "PGDATABASE": DATABASE}
+        self.login["PGOPTIONS"] = SAFE_SETTINGS
+        self.available = set(texts(STEPS["extensions"]))
+        self.left_out: list[str] = []
+        self.missing_extensions: list[str] = []
+        self.scripts: list[Script] = []
+        self.encoding = "UTF8"
+        self.has_settings = False
+        # They are dealt with after the dump's last statement.
+        self.for_roles: list[Error] = []
+        self.settings: list[Error] = []
+
+    def prepare(self) -> None:
+        user = name(self.user)
+        for database in (name(os.environ["APP_DATABASE"]), DATABASE):
+            sql(f"DROP DATABASE IF EXISTS {database} WITH (FORCE)")
+        sql(f"CREATE DATABASE {DATABASE} OWNER {user}")
+        # For tables that force row-level security, and for those of an extension such as PostGIS.
+        sql(f"ALTER ROLE {user} BYPASSRLS PASSWORD {literal(self.login['PGPASSWORD'])}")
+        sql(f"GRANT pg_write_all_data TO {user}")
+        self.collation = sql(STEPS["collation"], PGDATABASE=DATABASE)
+        for extension, schema in self.lessons.extensions.items():
+            role = user if f"{extension} trusted" in self.available else "NONE"
+            # If it fails, so does the dump's own statement, which is then listed.
+            with contextlib.suppress(Failure):
+                sql(
+                    f"SELECT (parse_ident({literal(schema)}))[1] AS schema \\gset\n"
+                    f"""SELECT format('CREATE SCHEMA %I AUTHORIZATION %I', :'schema', {literal(self.user)})
+                    WHERE NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = :'schema') \\gexec
+                    SET ROLE {role}; CREATE EXTENSION IF NOT EXISTS {name(extension)} SCHEMA :"schema" CASCADE""",
+                    PGDATABASE=DATABASE,
+                )
+        sql(STEPS["guard"], PGDATABASE=DATABASE)
+
+    def start_over_with(self, extensions: list[str], schema: str) -> None:
+        """Only with those that provision.py would allow."""
+        allowed = {
+            each for each in extensions if each in HARMLESS & self.available or f"{each} trusted" in self.available
+        }
+        if new := sorted(allowed - set(self.lessons.extensions)):
+            self.lessons.extensions.update(dict.fromkeys(new, schema))
+            raise StartOver
+
+    def on_extension(self, words: list[str]) -> None:
+        extension = words[5 if words[2:3] == ["IF"] else 2].strip('"')
+        self.start_over_with([extension], words[words.index("SCHEMA") + 1] if "SCHEMA" in words[:-1] else "public")
+        self.missing_extensions.append(extension)
+        if extension not in self.available and f"{extension} trusted" not in self.available:
+            why = "the database's image lacks it"
+        elif extension in self.lessons.extensions:
+            why = "it can't be created here"
+        else:
+            why = "it takes a superuser, and could give the app's role the server"
+        self.left_out.append(f"The extension {extension}: {why}.")
+
+    def leave_rows(self, table: str) -> None:
+        self.left_out.append(f"The rows of {table}, a table of an extension that was left out.")
+
+    def on_error(self, script: Script, is_plain: bool, error: Error) -> None:
+        command, words = verdicts.command_of(error), error.words
+        # A table of the dump's own that couldn't be made has ended the import before.
+        is_extensions = error.code in verdicts.NO_SUCH_TABLE and bool(self.missing_extensions)
+        if error.code.startswith(verdicts.TROUBLE + verdicts.INVALID_TEXT):
+            raise verdicts.fatal(error, [])
+        if command.startswith("CREATE EXTENSION "):
+            self.on_extension(words)
+        elif command.startswith("CREATE DATABASE "):
+            self.on_database(words)
+        elif command.startswith(("ALTER DATABASE ", "ALTER ROLE ")) and "SET" in words[3:7]:
+            self.settings.append(error)
+        elif command.startswith(("CREATE POLICY ", "COMMENT ON POLICY ")) and error.code == "42704":
+            self.for_roles.append(error)
+        elif is_extensions and command.startswith("COPY ") and is_plain:
+            self.leave_rows(verdicts.table_of(error))
+            # psql takes its rows for statements.
+            if error.line + 1 not in script.row_ends:
+                self.lessons.skipped_copies[error.line] = verdicts.table_of(error)
+                raise StartOver
+        elif is_extensions and command.startswith("INSERT INTO "):
+            self.leave_rows(verdicts.table_of(error))
+        elif verdicts.is_of_no_account(error) or (is_extensions and command.startswith("SELECT pg_catalog.setval ")):
+            pass
+        elif line := verdicts.left_out_by(error):
+            self.want_spec_extensions(error)
+            self.left_out.append(line)
+        else:
+            self.want_spec_extensions(error)
+            raise verdicts.fatal(error, self.missing_extensions)
+
+    def want_spec_extensions(self, error: Error) -> None:
+        """A dump of only some schemas has no extensions. They aren't made at once, as others put them elsewhere."""
+        if error.code in verdicts.NO_SUCH_OBJECT and (wanted := in_spec("SPEC_EXTENSIONS")):
+            installed = texts("SELECT extname FROM pg_extension", **self.login)
+            self.start_over_with([each for each in wanted if each not in installed], "public")
+
+    def on_database(self, words: list[str]) -> None:
+        self.has_settings = True
+        options = {key: value.strip("'") for key, sign, value in zip(words, words[1:], words[2:]) if sign == "="}
+        theirs = next(
+            (options[key] for key in ("ICU_LOCALE", "LC_COLLATE", "LOCALE") if key in options), self.collation
+        )
+        if len({each.partition(".")[0].replace("_", "-") for each in (theirs, self.collation)}) > 1:
+            self.left_out.append(
+                f"The source's collation {theirs}. Text is sorted by {self.collation}, unless a column has COLLATE."
+            )
+
+    def run(self, script: Script, is_plain: bool = False) -> None:
+        self.scripts.append(script)
+        self.encoding = script.run(self.login, partial(self.on_error, script, is_plain))
+
+    def script_of(self, archive: Path, entries: list[Entry], *options: str) -> Iterator[bytes]:
+        with tempfile.NamedTemporaryFile("w") as listing, tempfile.TemporaryFile() as errors:
+            listing.write(contents.use_list(entries))
+            listing.flush()
+            command = ["pg_restore", "--file=-", "--no-owner", "--no-acl", "--no-tablespaces", *options]
+            command += [f"--use-list={listing.name}", str(archive)]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=unprivileged_env()) as reader:
+                assert reader.stdout
+                yield from whole_lines(iter(partial(os.read, reader.stdout.fileno(), CHUNK), b""))
+            errors.seek(0)
+            said = errors.read().decode(errors="replace")
+            if reader.returncode != 0:
+                raise unreadable(said)
+            if "WITH OIDS" in said:
+                self.left_out.append(verdicts.OIDS)
+
+    def run_in_parallel(self, archive: Path, entries: list[Entry]) -> None:
+        batches = filter(None, (entries[first::BATCHES] for first in range(BATCHES)))
+        with ThreadPoolExecutor(WORKERS) as pool:
+            runs = [pool.submit(self.run, Script(self.script_of(archive, batch))) for batch in batches]
+            done, pending = wait(runs, return_when=FIRST_EXCEPTION)
+            for each in pending:
+                each.cancel()
+            for script in self.scripts:
+                script.stop()
+            for each in done:
+                each.result()
+
+    def with_tables(self, rows: list[Entry], entries: list[Entry]) -> list[Entry]:
+        """Without the rows of the tables of extensions that were left out."""
+        if not self.missing_extensions:
+            return rows
+        in_dump = {entry.text for entry in entries}
+        query = "SELECT nspname || ' ' || relname || ' ' FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace"
+        made = tuple(f"TABLE DATA {table}" for table in texts(f"{query} WHERE relkind = 'r'", **self.login))
+        kept = []
+        for entry in rows:
+            if entry.text.replace("TABLE DATA ", "TABLE ", 1) in in_dump or entry.text.startswith(made):
+                kept.append(entry)
+            else:
+                self.leave_rows(".".join(entry.text.split(" ")[2:-1]))
+        return kept
+
+    def load_archive(self, archive: Path) -> None:
+        listed = contents.parse(run("pg_restore", "--list", str(archive)))
+        if any(entry.is_a("ACL ") or entry.catalog == contents.PG_DEFAULT_ACL for entry in listed):
+            self.left_out.append(verdicts.GRANTS)
+        # Comments would break up the runs of indexes.
+        entries = sorted(listed, key=lambda entry: entry.is_a("COMMENT "))
+        for (is_rows, is_index), group in itertools.groupby(entries, lambda entry: (entry.is_rows, entry.is_index)):
+            alike = list(group)
+            if is_rows or is_index:
+                self.run_in_parallel(archive, self.with_tables(alike, entries) if is_rows else alike)
+            else:
+                self.run(Script(self.script_of(archive, alike)))
+        # Only the database itself.
+        self.run(Script(self.script_of(archive, [], "--create")))
+
+    def load_plain(self, upload: Upload) -> None:
+        self.run(Script(upload.script(), self.lessons.skipped_copies), is_plain=True)
+        for table in self.lessons.skipped_copies.values():
+            self.leave_rows(table)
+
+    def errors_of(self, *statements: bytes) -> list[Error]:
+        errors: list[Error] = []
+        Script([f"SET client_encoding = {literal(self.encoding)};\n".encode(), *statements]).run(
+            self.login, errors.append
+        )
+        return errors
+
+    def make_policies(self) -> None:
+        """Left out, a policy would change who sees which rows. So the roles that it names are made, with no rights."""
+        errors, tried = self.for_roles, {roles.LOADED, roles.STAND_IN, roles.BERTHS, "replicator"}
+        while errors:
+            named = {error.message[6:].rpartition('"')[0] for error in errors if error.message.startswith('role "')}
+            missing = sorted(role for role in named - tried if not role.startswith("pg_"))
+            if not missing:
+                break
+            tried.update(missing)
+            for role in missing:
+                sql(roles.ensure_role(role) + (roles.adopt(role) if role in in_spec("SPEC_ROLES") else ""))
+                if role not in in_spec("SPEC_ROLES"):
+                    self.left_out.append(f"The role {role} was made for a policy. It has no login and no rights.")
+            errors = self.errors_of(*(error.statement for error in errors))
+        self.left_out += filter(None, map(verdicts.left_out_by, errors))
+        self.left_out += texts(STEPS["policies-for-others"], PGDATABASE=DATABASE)
+
+    def apply_setting(self, error: Error) -> None:
+        words, assignment = error.words, error.statement.partition(b" SET ")[2]
+        setting = "".join(words[words.index("SET") + 1 :][:1]).strip('"').lower()
+        is_own = "." in setting and setting.partition(".")[0] not in texts(STEPS["module-names"])
+        # A source is often made read-only for its move.
+        if words[1] == "DATABASE" and setting != "default_transaction_read_only":
+            right = f"SET ON PARAMETER {name(setting)}"
+            # Before Postgres 15 there is no such right.
+            with contextlib.suppress(Failure):
+                sql(f"GRANT {right} TO {name(self.user)}" if is_own else "")
+            errors = self.errors_of(f"ALTER DATABASE {DATABASE} SET ".encode() + assignment)
+            with contextlib.suppress(Failure):
+                sql(f"REVOKE {right} FROM {name(self.user)}" if is_own else "")
+            if not errors:
+                return
+        # An app's own settings can be secrets.
+        shown = f"{setting} TO …;" if "." in setting else assignment.decode(errors="replace").strip()[:200]
+        target = f"DATABASE {name(os.environ['APP_DATABASE'])}" if words[1] == "DATABASE" else f"ROLE {words[2]}"
+        self.left_out.append(f"A setting of the source: ALTER {target} SET {shown}")
+
+    def check_text(self) -> None:
+        try:
+            sql(STEPS["check-text"], **self.login)
+        except Failure as failure:
+            table = str(failure).partition("invalid text in ")[2]
+            raise verdicts.invalid_text(f"The table {table}") if table else failure from None
+
+    def finish(self) -> Loaded:
+        if self.encoding == "SQL_ASCII":
+            self.check_text()
+        self.make_policies()
+        # It runs the expressions of indexes, which may fail. Autovacuum then does the rest.
+        self.errors_of(b"ANALYZE;\n")
+        for error in self.settings:
+            self.apply_setting(error)
+        user, database = name(self.user), name(os.environ["APP_DATABASE"])
+        sql("DROP SCHEMA berth_import CASCADE", PGDATABASE=DATABASE)
+        sql(
+            f"""ALTER ROLE {user} NOBYPASSRLS PASSWORD NULL; REVOKE pg_write_all_data FROM {user};
+            SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '{DATABASE}';
+            ALTER DATABASE {DATABASE} RENAME TO {database}"""
+        )
+        return hand_over(list(dict.fromkeys(self.left_out)), "" if self.has_settings else NO_SETTINGS)
+
+
+def refuse_to_replace() -> None:
+    live = {**live_server(), "PGDATABASE": os.environ["APP_DATABASE"]}
+    wait_for_server(5, **live)
+    try:
+        tables = sql(STEPS["has-tables"], **live)
+    except Failure:
+        raise Failure(
+            "The database doesn't answer, and may have tables. To replace whatever it has, add --replace."
+        ) from None
+    if tables != "0":
+        raise Failure("The database has tables already. To replace them with the import, add --replace.")
+
+
+def import_dump() -> Loaded:
+    upload = Upload(Path(os.environ.get("UPLOAD", "/tmp/upload")))
+    if live_server() and not os.environ.get("REPLACES"):
+        refuse_to_replace()
+    archive = upload.archive()
+    wait_for_candidate()
+    lessons = Lessons()
+    while True:
+        load = Load(lessons)
+        load.prepare()
+        with contextlib.suppress(StartOver):
+            if archive:
+                load.load_archive(archive)
+            else:
+                load.load_plain(upload)
+            return load.finish()
+
+
+if __name__ == "__main__":
+    finish_with(import_dump)

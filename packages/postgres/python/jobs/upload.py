@@ -1,0 +1,222 @@
+"""Receives an import's dump through a pipe, and tells its format. One that is cut short ends in a Failure."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import os
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import threading
+import zlib
+from pathlib import Path
+from typing import Iterable, Iterator
+
+from job import Failure, run
+from script import Feeder, unprivileged_env
+
+CHUNK = 1 << 18
+BEGIN_SECONDS = int(os.environ.get("UPLOAD_WAIT_SECONDS", "600"))
+# pg_dump can be silent for long, as while it waits for a lock.
+SILENT_SECONDS = 3600
+HEAD = 512
+CUT_SHORT = "The file is cut short, or is no dump of pg_dump. Check that pg_dump ended well, and send it again."
+NO_ROOM = "The import's pod has too little room for the file. Free some of its node's disk, or send a smaller dump."
+
+
+class Upload:
+    """Spools all that comes, so that it can be read while it arrives, and more than once."""
+
+    def __init__(self, pipe: Path) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.file = self.folder / "upload"
+        self.file.touch()
+        self.changed = threading.Condition()
+        self.size = 0
+        self.has_begun = self.has_ended = False
+        self.failure: Failure | None = None
+        # An upload that was quicker has made a plain file, whose end says nothing.
+        if pipe.is_file():
+            raise Failure(f"The upload began before {pipe} was there. Try again.")
+        os.mkfifo(pipe, 0o600)
+        threading.Thread(target=self.receive, args=(pipe,), daemon=True).start()
+
+    def receive(self, pipe: Path) -> None:
+        try:
+            with pipe.open("rb", buffering=0) as source, self.file.open("wb") as spool:
+                self.has_begun = True
+                while chunk := source.read(CHUNK):
+                    spool.write(chunk)
+                    spool.flush()
+                    with self.changed:
+                        self.size += len(chunk)
+                        self.changed.notify_all()
+        except OSError:
+            self.failure = Failure(NO_ROOM)
+        with self.changed:
+            self.has_ended = True
+            self.changed.notify_all()
+
+    def has_more_than(self, size: int) -> bool:
+        def is_known() -> bool:
+            return self.size > size or self.has_ended
+
+        with self.changed:
+            if not self.changed.wait_for(is_known, BEGIN_SECONDS):
+                if not self.has_begun:
+                    raise Failure("No dump was sent within 10 minutes. Run berth db import again.")
+                if not self.changed.wait_for(is_known, SILENT_SECONDS - BEGIN_SECONDS):
+                    raise Failure("The upload has sent nothing for an hour. Run berth db import again.")
+            if self.failure:
+                raise self.failure
+            return self.size > size
+
+    def raw(self) -> Iterator[bytes]:
+        with self.file.open("rb", buffering=0) as spool:
+            while self.has_more_than(spool.tell()):
+                yield spool.read(CHUNK)
+
+    def content(self) -> tuple[bytes, Iterator[bytes]]:
+        """Its first bytes, and all of it from the start, without gzip."""
+        head, chunks = peek(self.raw())
+        return peek(gunzip(chunks)) if head.startswith(b"\x1f\x8b") else (head, chunks)
+
+    def archive(self) -> Path | None:
+        """A whole archive that pg_restore can read in parallel. None for a plain dump."""
+        head, chunks = self.content()
+        if head.startswith(b"PGDMP"):
+            is_gzipped = not peek(self.raw())[0].startswith(b"PGDMP")
+            file = self.folder / "dump" if is_gzipped else self.file
+            check_custom(saved(chunks, file) if is_gzipped else chunks)
+            return file
+        return extract(chunks, self.folder / "dump") if head[257:262] == b"ustar" else None
+
+    def script(self) -> Iterator[bytes]:
+        """A plain dump in whole lines, with Unix line ends."""
+        head, chunks = self.content()
+        if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise Failure("The file is UTF-16, as PowerShell's > writes it. Dump again with pg_dump --file.")
+        if b"-- PostgreSQL database cluster dump" in head:
+            raise Failure("This is from pg_dumpall. Dump the one database with pg_dump.")
+        has_crlf, tail = head.partition(b"\n")[0].endswith(b"\r"), b""
+        for lines in whole_lines(chunks):
+            if not tail and lines.startswith(b"\xef\xbb\xbf"):
+                lines = lines[3:]
+            tail = (tail + lines[-HEAD:])[-HEAD:]
+            if not lines.endswith(b"\n") and not has_trailer(tail):
+                break
+            yield lines.replace(b"\r\n", b"\n") if has_crlf else lines
+        if not has_trailer(tail):
+            raise Failure(CUT_SHORT)
+
+
+def has_trailer(tail: bytes) -> bool:
+    """A few lines can follow it, such as \\unrestrict."""
+    return b"-- PostgreSQL database dump complete" in tail.splitlines()[-8:]
+
+
+def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    head = b""
+    for chunk in chunks:
+        head += chunk
+        if len(head) >= HEAD:
+            break
+    return head[:HEAD], itertools.chain([head], chunks)
+
+
+def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    begun: list[bytes] = []
+    for chunk in chunks:
+        lines, end, rest = chunk.rpartition(b"\n")
+        if end:
+            yield b"".join([*begun, lines, end])
+            begun = []
+        begun.append(rest)
+    if any(begun):
+        yield b"".join(begun)
+
+
+def gunzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    damaged = Failure("The gzip file is cut short or damaged. Make it again.")
+    member = zlib.decompressobj(31)
+    try:
+        for chunk in chunks:
+            while chunk:
+                member = zlib.decompressobj(31) if member.eof else member
+                yield member.decompress(chunk, CHUNK)
+                chunk = member.unused_data if member.eof else member.unconsumed_tail
+        yield member.flush()
+    except zlib.error:
+        raise damaged from None
+    if not member.eof:
+        raise damaged
+
+
+def saved(chunks: Iterable[bytes], file: Path) -> Iterator[bytes]:
+    with file.open("wb") as target:
+        for chunk in chunks:
+            target.write(chunk)
+            yield chunk
+
+
+def unreadable(error: str) -> Failure:
+    if "unsupported version" in error or "compression" in error:
+        return Failure(
+            "The dump is from a newer pg_dump than this image has, or has a compression that it lacks."
+            " Name a newer image with --image, or dump again with --format=plain."
+        )
+    return Failure(CUT_SHORT)
+
+
+def check_custom(chunks: Iterator[bytes]) -> None:
+    """Reads every block as it arrives."""
+    command = ["pg_restore", "--format=custom", "--file=/dev/null"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, env=unprivileged_env()) as reader:
+        feeder = Feeder(chunks, reader)
+        assert reader.stderr
+        errors = reader.stderr.read().decode(errors="replace")
+        if reader.wait() != 0:
+            raise feeder.error or unreadable(errors)
+        feeder.join()
+    if feeder.error:
+        raise feeder.error
+    for _ in chunks:
+        pass
+
+
+class Stream(io.BytesIO):
+    """Chunks as a file, for tarfile."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self.chunks, self.tail = filter(None, chunks), b""
+
+    def read(self, size: int | None = None) -> bytes:
+        chunk = next(self.chunks, b"")
+        self.tail = (self.tail + chunk[-1024:])[-1024:]
+        return chunk
+
+
+def extract(chunks: Iterator[bytes], folder: Path) -> Path:
+    """pg_dump's tar holds the files of its directory format."""
+    folder.mkdir()
+    stream = Stream(chunks)
+    try:
+        with tarfile.open(fileobj=stream, mode="r|") as tar:
+            for member in tar:
+                if member.isfile() and (source := tar.extractfile(member)):
+                    with (folder / Path(member.name).name).open("wb") as target:
+                        shutil.copyfileobj(source, target)
+    except tarfile.TarError:
+        raise Failure(CUT_SHORT) from None
+    while stream.read():
+        pass
+    # A tar file ends with two empty blocks.
+    if any(stream.tail):
+        raise Failure(CUT_SHORT)
+    try:
+        run("pg_restore", "--format=directory", "--file=/dev/null", str(folder))
+    except Failure as failure:
+        raise unreadable(str(failure)) from None
+    return folder
