@@ -71,8 +71,8 @@ test.for([['client-side'], ['server-side', '--server-side']])(
   },
 );
 
-test('the manifests of release 0.1 apply, and are stored whole', async ({ ns }) => {
-  const text = readFileSync(new URL('../../test/manifests-0.1.yaml', import.meta.url), 'utf8');
+test.for(['0.1', '0.2'])('the manifests of release %s apply, and are stored whole', async (release, { ns }) => {
+  const text = readFileSync(new URL(`../../test/manifests-${release}.yaml`, import.meta.url), 'utf8');
   await ns.apply(text);
   for (const { metadata, spec } of parseAllDocuments(text).map((document) => document.toJS())) {
     delete spec.template.metadata?.creationTimestamp;
