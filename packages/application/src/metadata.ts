@@ -31,6 +31,8 @@ export const ACTIONS = {
   switchover: `${GROUP}/switchover`,
   updateDatabase: `${GROUP}/update-database`,
   startEmpty: `${GROUP}/start-empty`,
+  /** Its value names the database that an archive belongs to, then optionally `#` and any text. */
+  archiveWriter: `${GROUP}/archive-writer`,
   /** Its value is a target, as `parseRestoreRequest` reads it. No value is acted on twice. */
   restore: `${GROUP}/restore`,
   /** Its value names a dump, or data that a restore has replaced, to delete. */

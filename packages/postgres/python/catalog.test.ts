@@ -55,17 +55,6 @@ test('expiry changes no restore within the retention, and keeps the full backup 
   }
 });
 
-test('a folder expires only a whole retention after another has replaced it', () => {
-  const folder = (opened, until) => ({ created: opened, spans: [{ opened, until }] });
-  const all = { lost: folder(1, 10), restored: folder(50, 60), own: folder(70, 100) };
-  expect(
-    evaluate(
-      'expired_folders(x[0], "own", x[1])',
-      [49, 50, 70, 200].map((horizon) => [all, horizon]),
-    ),
-  ).toEqual([[], ['lost'], ['lost', 'restored'], ['lost', 'restored']]);
-});
-
 test('after a failover, each segment is looked for on the timeline that Postgres reads it from', () => {
   const history = '1\t0/FF000060\tno recovery target specified\n\n2\t1/1000000\tno recovery target specified\n';
   const [first, last] = ['0000000100000000000000FE', '000000030000000100000001'];

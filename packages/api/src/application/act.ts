@@ -18,6 +18,7 @@ import { patchApplication } from './write.ts';
 /** Without these, the operator would ignore the request. */
 const REQUIRED_VALUES: Partial<Record<Action, string>> = {
   startEmpty: 'Give status.database.startEmpty',
+  archiveWriter: 'Give the value that the ArchiveInUse condition names',
   run: 'Name a scheduled process',
   restore: 'Give a time or the name of a dump',
   discard: 'Name a dump, or kept data',

@@ -46,8 +46,12 @@ export const DATABASE_DEGRADED = {
     'Mend it before the waiting WAL is half of `disksize`, when it is dropped.',
   ],
   ArchiveBehind: [
-    'WAL is written faster than the bucket takes it.',
+    'WAL is written faster than the bucket takes it. Once it is a quarter of `disksize`, writes are slowed.',
     'Write less for a while, or raise `disksize` so that more can wait.',
+  ],
+  ArchiveInUse: [
+    'Another database writes to the same archive. A new one is `Stalled`; a running one archives as a copy.',
+    'Give it another `archive.url`, or name the writer with the annotation that the message gives.',
   ],
   ArchiveFailed: ['pgBackRest has another error, such as a wrong region.', 'Correct what the message names.'],
   ArchiveGap: [

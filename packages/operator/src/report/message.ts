@@ -40,6 +40,7 @@ const REQUESTS: Record<Action, string> = {
   switchover: 'A switchover was requested.',
   updateDatabase: "An update of the database's members was requested.",
   startEmpty: 'A start with an empty database was requested.',
+  archiveWriter: "The archive's writer was named.",
   restore: 'A restore was requested.',
   discard: 'A deletion of kept data or of a dump was asked for.',
   retryRelease: 'A retry of the release was requested.',

@@ -94,17 +94,9 @@ def expire(catalog: Catalog, horizon: float) -> Catalog:
     return keep_backups(catalog, {backup["label"] for backup in backups if backup["at"] >= start})
 
 
-def expired_folders(catalogs: dict[str, Catalog], own: str, horizon: float) -> list[str]:
-    """Those that another folder had replaced before the horizon. So what was the only copy lasts a whole retention."""
-    starts = [span["opened"] for catalog in catalogs.values() for span in catalog["spans"]]
-
-    def is_expired(catalog: Catalog) -> bool:
-        if not catalog["spans"]:
-            # Its first base backup may take longer than a short retention.
-            return end_of(catalog) + DAY <= horizon
-        return any(end_of(catalog) < start <= horizon for start in starts)
-
-    return [folder for folder, catalog in catalogs.items() if folder != own and is_expired(catalog)]
+def has_ended(catalog: Catalog) -> bool:
+    """Its primary has stopped in good order, and none has run since."""
+    return catalog.get("ended") == end_of(catalog)
 
 
 def spans_of(catalogs: dict[str, Catalog]) -> list[tuple[str, Span]]:
@@ -147,7 +139,7 @@ def choose(catalogs: dict[str, Catalog], target: float | None, archive: Which = 
             "bytes": backup["bytes"],
             "segment": span["segment"],
             "stop": stop,
-            "until": timestamp(span["until"]),
+            "until": timestamp(catalogs[folder]["seen"] if has_ended(catalogs[folder]) and not stop else span["until"]),
             "database": catalogs[folder]["database"],
         }
     return None

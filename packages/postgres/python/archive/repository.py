@@ -85,6 +85,10 @@ def own_folder(location: Location) -> str:
     return Repository(location).folder_for(name)
 
 
+def wal_folder() -> str:
+    return f"archive/{STANZA}/{os.environ['POSTGRES_MAJOR']}-1"
+
+
 class Repository:
     def __init__(self, location: Location, folder: str = "") -> None:
         self.location, self.folder = location, folder

@@ -9,7 +9,7 @@ import time
 from typing import TYPE_CHECKING
 
 from clients import admin
-from repository import BRIEF_SECONDS, BRIEFLY, ArchiveError, Repository, own_folder
+from repository import BRIEF_SECONDS, BRIEFLY, ArchiveError, Repository, own_folder, wal_folder
 
 if TYPE_CHECKING:
     from messages import Archiving, Catalog, Orders
@@ -21,6 +21,7 @@ def new_catalog(orders: Orders) -> Catalog:
         "created": time.time(),
         "database": admin("app-database"),
         "major": os.environ["POSTGRES_MAJOR"],
+        "application": orders.get("application", ""),
         "restoreFrom": orders.get("restoreFrom"),
         "spans": [],
     }
@@ -49,12 +50,12 @@ def seed(archive: Archiving, orders: Orders) -> None:
     earlier = repository.read_catalog()
     if earlier and earlier["spans"]:
         raise ArchiveError("ArchiveFailed", f"The archive's folder {repository.folder} is in use. Restore again.")
-    if earlier:
-        # An earlier attempt has written other WAL under the same names.
-        repository.remove()
     # First, since only a folder with a catalog expires.
     repository.write_catalog(new_catalog(orders))
     repository.on_stanza("stanza-create", BRIEFLY)
+    if earlier:
+        # An earlier attempt has written other WAL under the same names.
+        repository.run("repo-rm", "--recurse", wal_folder(), is_encrypted=False)
     back_up(repository)
     base = repository.ended_backup()
     repository.write_catalog({**new_catalog(orders), "base": base})

@@ -8,22 +8,83 @@ import time
 from typing import TYPE_CHECKING, cast
 
 import catalog
+import writers
 from job import Failure, finish_with, run
-from repository import Repository, read_orders
+from repository import ArchiveError, Repository, read_orders
 
 if TYPE_CHECKING:
-    from messages import Catalog, Found, Located, Search, Which
+    from messages import Catalog, Found, Located, Search, SearchResume, Which
 
 # A running database extends its archive every 30 s.
 LIVE_SECONDS = 45
+ANNOTATION = "delivion.io/archive-writer"
 
 
-def await_time(repository: Repository, moment: float) -> dict[str, Catalog]:
+def history_for(application: str, catalogs: dict[str, Catalog]) -> dict[str, Catalog]:
+    own = writers.writer_for(application, catalogs)
+    return writers.history(catalogs, own["id"] if own else None)
+
+
+def is_writing(repository: Repository, writer: str, first: Catalog) -> bool:
+    """Watches a writer that was there a moment ago, until it writes again, ends or has been silent for too long."""
+    deadline, latest = min(writers.seen(first), time.time()) + LIVE_SECONDS, first
+    while not catalog.has_ended(latest) and time.time() < deadline:
+        if writers.seen(latest) > writers.seen(first):
+            return True
+        time.sleep(1)
+        latest = writers.newest(repository.catalogs()).get(writer, first)
+    return False
+
+
+def predecessor(catalogs: dict[str, Catalog], named: str | None) -> str | None:
+    """The writer that a new database succeeds. If a rival outlived it, only a person knows which was the real one."""
+    terms, newest = writers.terms(catalogs), writers.newest(catalogs)
+    if not terms:
+        return max(writers.having_data(catalogs), key=lambda each: writers.seen(newest[each]), default=None)
+    holder = max(terms, key=lambda term: term.last)
+    # One that a person has replaced is no rival.
+    rivals = writers.having_data(catalogs) - {term.id for term in terms}
+    rivals = {each for each in rivals if writers.seen(newest[each]) > holder.last and not holder.claimed}
+    if named in rivals:
+        return named
+    if not rivals or named == holder.id:
+        return holder.id
+    described = (
+        f"{each} (from {catalog.timestamp(writers.writer_of(each, newest[each])['since'])}"
+        f" to {catalog.timestamp(writers.seen(newest[each]))})"
+        for each in [holder.id, max(rivals, key=lambda each: writers.seen(newest[each]))]
+    )
+    raise ArchiveError(
+        "ArchiveInUse",
+        f"Two databases wrote to this archive at once: {' and '.join(described)}."
+        f" Set the annotation {ANNOTATION} to the one whose data is to be restored.",
+    )
+
+
+def inherit(repository: Repository, application: str, resume: SearchResume) -> dict[str, Catalog]:
+    """What a database without data goes on from. Never the data of one that still runs, unless a person says so."""
+    catalogs, own, named = repository.catalogs(), application[: writers.ID_LENGTH], resume.get("writer")
+    if writers.writer_for(application, catalogs) or named == own:
+        return history_for(application, catalogs)
+    writer = predecessor(catalogs, named)
+    if writer and is_writing(repository, writer, writers.newest(catalogs)[writer]):
+        raise ArchiveError(
+            "ArchiveInUse",
+            "Another database of this namespace and name is writing to the archive. For a copy or a drill, give this"
+            " one another archive.url, and name the first in restoreFrom. To replace the other, delete it, or set the"
+            f" annotation {ANNOTATION}={own}.",
+        )
+    return writers.history(repository.catalogs(), writer)
+
+
+def await_time(repository: Repository, application: str, moment: float) -> dict[str, Catalog]:
     """The catalogs, once a database that is still running has archived everything up to this time."""
     while True:
-        catalogs = repository.catalogs()
+        catalogs = history_for(application, repository.catalogs())
         spans = catalog.spans_of(catalogs)
-        if not spans or not time.time() - LIVE_SECONDS < spans[-1][1]["until"] < moment:
+        if not spans or catalog.has_ended(catalogs[spans[-1][0]]):
+            return catalogs
+        if not time.time() - LIVE_SECONDS < spans[-1][1]["until"] < moment:
             return catalogs
         time.sleep(1)
 
@@ -46,10 +107,11 @@ def plan(which: Which, repository: Repository, catalogs: dict[str, Catalog], tar
 
 
 def locate() -> Located:
-    search, locations = cast("Search", json.loads(os.environ["SEARCH"])), read_orders()["locations"]
+    search, orders = cast("Search", json.loads(os.environ["SEARCH"])), read_orders()
+    locations, application = orders["locations"], orders.get("application", "")
     if "resume" in search:
         repository, resume = Repository(locations["own"]), search["resume"]
-        catalogs = repository.catalogs()
+        catalogs = inherit(repository, application, resume)
         for folder, span in catalog.spans_of(catalogs)[-1:]:
             # A restoreFrom that the archived database didn't have yet is a newer wish than its data.
             is_wanted = resume.get("restoreFrom") in (None, catalogs[folder].get("restoreFrom"))
@@ -60,7 +122,7 @@ def locate() -> Located:
     repository, target = Repository(locations[search["from"]]), search.get("time")
     # A database's own latest WAL is archived when it stops.
     moment = target or (time.time() if search["from"] == "source" else 0)
-    catalogs = await_time(repository, moment)
+    catalogs = await_time(repository, application, moment)
     if "folder" in search:
         catalogs = {folder: each for folder, each in catalogs.items() if folder.partition(".")[0] == search["folder"]}
         if not catalog.spans_of(catalogs):

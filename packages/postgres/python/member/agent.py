@@ -229,8 +229,7 @@ def main() -> None:
         run(agent)
     except SystemExit:
         agent.monitor.save()
-        if agent.recovery.archiver:
-            agent.recovery.archiver.stop()
+        agent.recovery.end()
         # Python's own exit can abort while another thread prints.
         os._exit(0)
 

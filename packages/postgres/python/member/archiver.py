@@ -16,18 +16,21 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 import catalog
+import writers
 from clients import psql, say
-from pgbackrest_push import DROPPED, LAST_ERROR
-from repository import BRIEF_SECONDS, BRIEFLY, STANZA, ArchiveError, Repository
+from pgbackrest_push import DROPPED, LAST_ERROR, STATUS, WAL, postmaster, waiting_files
+from repository import BRIEFLY, ArchiveError, Repository, wal_folder
 from seed import new_catalog
 
 if TYPE_CHECKING:
     from messages import ArchiveReport, Base, Catalog, Orders, Span
 
-PGDATA = Path(os.environ["PGDATA"])
-WAL = PGDATA / "pg_wal"
+# patroni_site.py leaves the time and the segment of the marker that it commits as the primary stops.
+LAST_MARKER = Path("/tmp/last-marker")
 # Losing the cluster loses this much, plus one upload.
 MARK_SECONDS = 30
+# How often the other catalogs are read, to notice a second writer.
+REVIEW_SECONDS = 300
 TIDY_SECONDS = 3600
 BACKUP_RETRY_SECONDS = 60
 
@@ -50,7 +53,7 @@ class Marker(NamedTuple):
 class RunningBackup(NamedTuple):
     process: subprocess.Popen[bytes]
     errors: IO[bytes]
-    postmaster: bytes
+    postmaster: list[str]
 
 
 def query(script: str) -> str:
@@ -60,15 +63,8 @@ def query(script: str) -> str:
     return result.stdout.strip()
 
 
-def postmaster() -> bytes:
-    """It changes as soon as Postgres begins to stop."""
-    with contextlib.suppress(FileNotFoundError):
-        return (PGDATA / "postmaster.pid").read_bytes()
-    return b""
-
-
 def is_waiting(name: str) -> bool:
-    return (WAL / "archive_status" / f"{name}.ready").exists()
+    return (STATUS / f"{name}.ready").exists()
 
 
 def is_last_commit(marker: Marker) -> bool:
@@ -93,7 +89,7 @@ class Archiver:
         # A backup counts once the WAL from its end to a later marker is known to be in the bucket.
         self.unconfirmed: Base | None = None
         self.until: float | None = None
-        self.next_mark = self.next_probe = self.next_tidy = self.next_backup = 0.0
+        self.next_mark = self.next_review = self.next_tidy = self.next_backup = 0.0
         self.report: ArchiveReport = {}
 
     def step(self, orders: Orders, mark_after: float) -> None:
@@ -107,6 +103,10 @@ class Archiver:
         if self.pending:
             self.confirm(self.pending)
         if self.pending or self.backup or self.awaits_marker():
+            return
+        claim = orders.get("claim")
+        if time.time() >= self.next_review or (claim and claim != self.catalog["writer"].get("claim")):
+            self.is_loaded = False
             return
         if time.time() >= self.next_tidy:
             self.tidy()
@@ -124,10 +124,12 @@ class Archiver:
         self.repository.on_stanza("stanza-create", BRIEFLY)
         labels = {backup["label"] for backup in self.repository.backups()}
         self.catalog = catalog.keep_backups(own, labels)
+        self.catalog.pop("ended", None)
         span = catalog.open_span(self.catalog)
         if span or ("base" in own and own["base"]["backup"]["label"] not in labels):
             self.catalog.pop("base", None)
-        if span and any(other["opened"] > span["opened"] for _, other in catalog.spans_of(self.others)):
+        self.review()
+        if span and catalog.spans_of(self.history())[-1][1] is not span:
             # Other data has been live since, and the time between belongs to that.
             span["closed"] = True
             self.catalog["base"] = {"backup": span["backups"][-1], "segment": span["segment"]}
@@ -138,15 +140,30 @@ class Archiver:
         for pid in query("SELECT pid FROM pg_stat_activity WHERE backend_type = 'archiver'").split():
             os.kill(int(pid), signal.SIGUSR1)
 
+    def review(self) -> None:
+        """Finds out whose the archive is, from catalogs that have just been read."""
+        now, application = time.time(), self.orders.get("application", "")
+        found = {**self.others, self.repository.folder: self.catalog}
+        writer = writers.enter(found, self.repository.folder, application, self.orders.get("claim"), now)
+        self.catalog["writer"], self.catalog["application"], self.catalog["seen"] = writer, application, now
+        # A rival shows with its next marker, so a new primary looks again sooner.
+        self.next_review = now + min(REVIEW_SECONDS, max(MARK_SECONDS, now - self.started))
+
+    def history(self) -> dict[str, Catalog]:
+        return writers.history({**self.others, self.repository.folder: self.catalog}, self.catalog["writer"]["id"])
+
     def save(self) -> None:
+        self.catalog["seen"] = time.time()
         self.catalog["restoreFrom"] = self.orders.get("restoreFrom")
         self.repository.write_catalog(self.catalog)
         self.summarize()
 
     def summarize(self) -> None:
         spans, live = self.catalog["spans"], catalog.open_span(self.catalog)
-        usable = {folder: each for folder, each in self.others.items() if self.repository.can_decrypt(folder)}
-        report = catalog.summary({**usable, self.repository.folder: self.catalog}, live)
+        usable = {folder: each for folder, each in self.history().items() if self.repository.can_decrypt(folder)}
+        report = catalog.summary(usable, live)
+        if "lost" in self.catalog["writer"]:
+            report["isCopy"] = True
         if spans and not live and "base" not in self.catalog:
             report["gap"] = True
         self.report, self.until = report, spans[-1]["until"] if spans else None
@@ -157,7 +174,6 @@ class Archiver:
         if self.awaits_marker() or (span and not (last and is_last_commit(last))):
             xid, alone, moment, segment = query(MARK).replace("\n", "|").split("|")
             self.pending = Marker(xid, alone == "t", float(moment), segment)
-            self.next_probe = now + BRIEF_SECONDS
             return
         if span:
             span["until"] = now
@@ -167,10 +183,6 @@ class Archiver:
         if is_waiting(marker.segment):
             with contextlib.suppress(FileNotFoundError):
                 raise ArchiveError(*json.loads(LAST_ERROR.read_text()))
-            # A push gives up only after minutes, and never if its WAL is dropped first.
-            if time.time() >= self.next_probe:
-                self.repository.files()
-                self.next_probe = time.time() + BRIEF_SECONDS
             return
         span = catalog.open_span(self.catalog)
         if span and not self.is_archived(span["segment"], marker.segment):
@@ -194,7 +206,7 @@ class Archiver:
         self.next_mark = marker.time + MARK_SECONDS
         if fresh:
             self.unconfirmed, self.next_tidy = None, 0
-        if not any(map(is_waiting, (path.name for path in WAL.iterdir()))):
+        if not waiting_files():
             DROPPED.unlink(missing_ok=True)
 
     def open(self, base: Base, since: float, marker: Marker) -> Span | None:
@@ -202,8 +214,8 @@ class Archiver:
         if not self.is_archived(base["segment"], marker.segment):
             return None
         # Spans are ordered by this time, and the node that wrote the last one had another clock.
-        spans = catalog.spans_of({**self.others, self.repository.folder: self.catalog})
-        opened = max([since, *(span["until"] + 0.001 for _, span in spans)])
+        spans = catalog.spans_of(self.history())
+        opened = max([since, *(span["until"] + writers.INSTANT for _, span in spans)])
         span: Span = {"opened": opened, "backups": [base["backup"]], "marked": 0, "until": 0, "segment": ""}
         self.catalog["spans"].append(span)
         return span
@@ -216,7 +228,7 @@ class Archiver:
             return False
         listings: dict[str, set[str]] = {}
         for name in catalog.files_between(first, last, history):
-            folder = f"archive/{STANZA}/{os.environ['POSTGRES_MAJOR']}-1" + ("" if "." in name else f"/{name[:16]}")
+            folder = wal_folder() + ("" if "." in name else f"/{name[:16]}")
             if folder not in listings:
                 listings[folder] = {file.partition("-")[0] for file in self.repository.files(folder)}
             if name not in listings[folder] and not self.push(WAL / name):
@@ -257,7 +269,7 @@ class Archiver:
             return
         if process.returncode == 0:
             self.unconfirmed, self.backup_failure = self.repository.ended_backup(), None
-        elif before != postmaster() or b"ready" not in before:
+        elif before != postmaster() or "ready" not in before:
             say("Postgres has restarted during the base backup, which begins again")
         else:
             errors.seek(0)
@@ -269,10 +281,12 @@ class Archiver:
     def tidy(self) -> None:
         """The catalog changes first, so that it never names what is gone."""
         horizon, own = time.time() - self.orders["archive"]["retention"], self.repository.folder
-        found = {**self.repository.catalogs(), own: self.catalog}
+        self.others = {folder: each for folder, each in self.repository.catalogs().items() if folder != own}
+        self.review()
+        found = {**self.others, own: self.catalog}
         stored = [backup["label"] for backup in self.repository.backups()]
         self.catalog = catalog.expire(catalog.keep_backups(self.catalog, set(stored)), horizon)
-        expired = catalog.expired_folders(found, own, horizon)
+        expired = writers.expired_folders(found, own, horizon)
         self.others = {folder: each for folder, each in found.items() if folder not in [own, *expired]}
         self.save()
         for folder in expired:
@@ -284,6 +298,25 @@ class Archiver:
         if fulls and fulls[0] < oldest:
             self.repository.on_stanza("expire", f"--repo1-retention-full={sum(label >= oldest for label in fulls)}")
         self.next_tidy = time.time() + TIDY_SECONDS
+
+    def end(self) -> None:
+        """After a clean shutdown: records that every commit is archived, and that no writer is left."""
+        self.stop()
+        stored = self.repository.read_catalog()
+        span = catalog.open_span(stored) if stored else None
+        # Otherwise another member has become the primary.
+        if not stored or not span or span["until"] != self.until or not LAST_MARKER.exists():
+            return
+        moment, segment, _ = LAST_MARKER.read_text().split("|")
+        # Postgres completes the segment with the last commits only in a clean shutdown.
+        complete = [path.stem for path in STATUS.glob(f"{segment[:8]}{'?' * 16}.*") if "." not in path.stem]
+        last = max(complete, default="")
+        if float(moment) < span["marked"] or last < segment or not self.is_archived(span["segment"], last):
+            return
+        span["marked"] = span["until"] = stored["ended"] = float(moment)
+        span["segment"], stored["seen"] = last, time.time()
+        self.repository.write_catalog(stored)
+        say("every commit is archived")
 
     def stop(self) -> None:
         if self.backup:

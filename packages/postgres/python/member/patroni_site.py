@@ -1,9 +1,19 @@
 """Patroni's sitecustomize, for what it has no setting for. Its hooks inherit this file."""
 
+from __future__ import annotations
+
+import contextlib
 import logging
+import shutil
+import subprocess
 import sys
 import time
-from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Callable
+
+if TYPE_CHECKING:
+    from patroni.ha import Ha
+    from patroni.postgresql import Postgresql
 
 # kube-proxy applies a change of endpoints up to a second late.
 LINGER_SECONDS = 2
@@ -36,16 +46,16 @@ def hasten_failover() -> None:
     stop, shutdown = patroni.postgresql.Postgresql.stop, Ha.shutdown
 
     def stop_without_delay(
-        self: patroni.postgresql.Postgresql, *args: object, on_shutdown: "Callable | None" = None, **kwargs: object
+        self: Postgresql, *args: object, on_shutdown: Callable[[int, int], None] | None = None, **kwargs: object
     ) -> bool:
         """`on_shutdown` is for a postmaster that stays to archive WAL, and begins with a sleep of a second."""
 
-        def unless_exited(*locations: int) -> None:
+        def unless_exited(checkpoint: int, previous: int) -> None:
             postmaster = self.is_running()
-            if postmaster and psutil.wait_procs([postmaster], timeout=0.5)[1]:
-                on_shutdown(*locations)
+            if on_shutdown and postmaster and psutil.wait_procs([postmaster], timeout=0.5)[1]:
+                on_shutdown(checkpoint, previous)
 
-        return stop(self, *args, on_shutdown=on_shutdown and unless_exited, **kwargs)
+        return bool(stop(self, *args, on_shutdown=on_shutdown and unless_exited, **kwargs))
 
     def shut_down_and_linger(self: Ha) -> None:
         """While the pod has its address, a client that is still sent there is refused, and doesn't hang."""
@@ -77,6 +87,40 @@ def start_as_primary() -> None:
     Ha.recover = recover_as_primary
 
 
+def leave_last_marker() -> None:
+    """An empty commit, up to which archiver.py can extend the archive's window once Postgres has stopped."""
+    query = """SELECT extract(epoch FROM clock_timestamp()), pg_walfile_name(pg_current_wal_insert_lsn()),
+      pg_current_xact_id()"""
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        result = subprocess.run(["psql", "-XAtc", query], capture_output=True, timeout=1, check=True)
+        Path("/tmp/last-marker").write_bytes(result.stdout)
+
+
+def archive_at_stop() -> None:
+    from patroni.ha import Ha
+    from patroni.postgresql import Postgresql
+
+    stop, demote = Postgresql.stop, Ha.demote
+
+    def mark_and_stop(self: Postgresql, mode: str = "fast", *args: object, **kwargs: object) -> bool:
+        if mode == "fast" and self.role == "primary":
+            # Patroni's own use of this is for Citus.
+            kwargs["before_shutdown"] = leave_last_marker
+        return bool(stop(self, mode, *args, **kwargs))
+
+    def demote_in_good_order(self: Ha, mode: str) -> object:
+        """Deleting an Application takes the lock, or the right to renew it, before the pod. Patroni would stop Postgres
+        at once, with its last WAL unarchived. A clean shutdown ends all sessions just as soon."""
+        lock = self.dcs._kinds.get(self.dcs.leader_path)
+        holder = lock and (lock.metadata.annotations or {}).get("leader")
+        is_replaced = holder and holder != self.state_handler.name
+        return demote(self, "offline" if mode == "immediate-nolock" and not is_replaced else mode)
+
+    Postgresql.stop, Ha.demote = mark_and_stop, demote_in_good_order
+
+
 if sys.argv[0].endswith("patroni"):
     hasten_failover()
     start_as_primary()
+    if shutil.which("pgbackrest"):
+        archive_at_stop()

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
+import threading
 import time
 from typing import TYPE_CHECKING
 
-from archiver import MARK_SECONDS, PGDATA, Archiver, query
+from archiver import MARK_SECONDS, Archiver, query
 from catalog import timestamp
 from clients import patroni, say
-from pgbackrest_push import DROPPED
+from pgbackrest_push import DROPPED, PGDATA
 from repository import ArchiveError, Repository, own_folder, read_orders
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 GENERATION = os.environ.get("GENERATION", "first")
 RETRY_SECONDS = 3
+END_SECONDS = 4
 FAILURES_BEFORE_REPORT = 2
 LONGEST_DELAY_SECONDS = 4 * MARK_SECONDS
 
@@ -26,6 +28,9 @@ LONGEST_DELAY_SECONDS = 4 * MARK_SECONDS
 class Recovery:
     def __init__(self) -> None:
         self.archiver: Archiver | None = None
+        # It outlasts a demotion, as when the member's rights are deleted before its pod.
+        self.last_archiver: Archiver | None = None
+        self.lock = threading.Lock()
         self.failures = 0
         self.failure: ArchiveError | None = None
         # The token of the last order to flush, the time by which its WAL was written, and the free space then.
@@ -66,6 +71,7 @@ class Recovery:
         if self.archiver:
             self.archiver.stop()
         self.archiver = Archiver(repository, orders) if repository else None
+        self.last_archiver = self.archiver or self.last_archiver
         self.failures, self.failure = 0, None
 
     def archive(self, archiver: Archiver, orders: Orders, moment: float) -> None:
@@ -98,10 +104,19 @@ class Recovery:
                 report["dropped"] = True
         return report
 
+    def end(self) -> None:
+        """For the agent's SIGTERM, which comes once Postgres has stopped. No step follows."""
+        if self.last_archiver and self.lock.acquire(timeout=END_SECONDS):
+            try:
+                self.last_archiver.end()
+            except (ArchiveError, OSError) as error:
+                say(f"closing the archive failed: {error}")
+
     def run(self) -> None:
         while True:
             try:
-                self.step()
+                with self.lock:
+                    self.step()
             except (OSError, ValueError, KeyError, subprocess.TimeoutExpired) as error:
                 say(f"archiving failed: {error!r}")
                 if self.archiver:

@@ -1,10 +1,11 @@
-import type { Application, ArchiveStatus, Reason } from '@berth/application';
-import { type ConditionFinding, type Finding, progressing, type Readiness } from '@berth/plan';
+import { ACTIONS, type Application, type ArchiveStatus, type Reason } from '@berth/application';
+import { type ConditionFinding, digest, type Finding, progressing, type Readiness } from '@berth/plan';
 import { primaryOf } from '../members/members.ts';
 import type { ArchiveReport } from '../messages/archive.ts';
 import type { Observed } from '../observe.ts';
 import type { Facts } from '../state/facts.ts';
 import type { Access } from './location.ts';
+import { writerId } from './resume.ts';
 
 type KnownArchive = NonNullable<Facts['archive']>;
 
@@ -31,7 +32,7 @@ function findings(
   const next = dropped
     ? 'WAL has been dropped to keep the disk from filling, and a new base backup will close that gap.'
     : 'The app goes on writing, and the WAL waits on the volume.';
-  const lost = `The archive has a gap after ${end}, since WAL was dropped or lost. A new base backup is closing it.`;
+  const lost = `The archive has a gap${end ? ` after ${end}` : ''}, since WAL was dropped or lost. A new base backup is closing it.`;
   if (failure) return [{ reason: failure.reason as Reason, message: `${failure.message} ${behind} ${next}` }];
   return [
     ...(gap ? [{ reason: 'ArchiveGap' as const, message: lost }] : []),
@@ -39,6 +40,15 @@ function findings(
       ? [{ reason: 'BaseBackupFailed' as const, message: `The last base backup failed: ${backupFailure}` }]
       : []),
   ];
+}
+
+function asCopy(app: Application): ConditionFinding {
+  const value = `${writerId(app)}${app.actions.archiveWriter ? `#${digest(app.actions.archiveWriter).slice(0, 4)}` : ''}`;
+  const command = `kubectl annotate --overwrite -n ${app.namespace} application ${app.name} ${ACTIONS.archiveWriter}=${value}`;
+  return {
+    reason: 'ArchiveInUse',
+    message: `The archive belongs to another database of this namespace and name, so a new cluster would not restore this one's data. Give this one another archive.url, or make the archive its own: ${command}`,
+  };
 }
 
 function news(before: KnownArchive | undefined, { backups = [], windows = [] }: KnownArchive): Finding[] {
@@ -61,7 +71,11 @@ export function planArchive(
   const isUnsure = report.failure ?? !report.windows;
   const behindSince = report.behindSince ?? (isUnsure ? facts.archive?.behindSince : undefined);
   const known = { since, windows, backups, behindSince };
-  const degraded = [...(access?.problem ? [access.problem] : []), ...findings(report, known)];
+  const degraded = [
+    ...(access?.problem ? [access.problem] : []),
+    ...findings(report, known),
+    ...(report.isCopy ? [asCopy(app)] : []),
+  ];
   const isGrowing = report.windows?.some(({ to }) => !to);
   // After a failover, the facts stand in until the new primary has read the bucket.
   const isCovered = report.windows ? isGrowing : facts.archive?.windows?.some(({ to }) => !to);

@@ -2,7 +2,7 @@ import { type Application, DEFAULT_RETENTION, parseQuantity } from '@berth/appli
 import { digest, keyedHash, type Values } from '@berth/plan';
 import type { Location, Which } from '../messages/archive.ts';
 import { type Archives, ORDERS_KEY } from './location.ts';
-import { restoreFromDigest } from './resume.ts';
+import { namedWriter, restoreFromDigest, writerId } from './resume.ts';
 
 export interface OrderInputs {
   archives: Archives;
@@ -42,6 +42,8 @@ export function renderOrders(
     locations,
     archive:
       locations.own && !isUnproven ? { ...locations.own, retention, diskBytes: parseQuantity(disksize) } : undefined,
+    application: app.uid,
+    claim: namedWriter(app) === writerId(app) ? digest(app.actions.archiveWriter) : undefined,
     restoreFrom: restoreFromDigest(app),
     backup: app.actions.backup && digest(app.actions.backup),
     flush: flush ? { token: flush } : undefined,

@@ -31,6 +31,10 @@ export const Orders = z
     locations: z.object({ own: Location.optional(), source: Location.optional() }),
     /** Absent while the members' data may yet be given up. */
     archive: Archiving,
+    /** The Application's UID. */
+    application: z.string(),
+    /** A person has made this database the archive's writer. Each value counts once. */
+    claim: z.string(),
     restoreFrom: z.string(),
     backup: z.string(),
     /** For the primary: write a checkpoint, and archive the WAL up to now. */
@@ -59,6 +63,17 @@ export const Span = z.object({
   closed: z.boolean().optional(),
 });
 
+/** One database, through its failovers and restores. See writers.py. */
+export const Writer = z.object({
+  id: z.string(),
+  since: z.number(),
+  /** The last `claim` order that has been carried out, and when. */
+  claim: z.string().optional(),
+  claimed: z.number().optional(),
+  /** What it wrote after this time is a copy, since the archive is another's. */
+  lost: z.number().optional(),
+});
+
 /** `berth.json`, which each folder of an archive has beside pgBackRest's own files. */
 export const Catalog = z.object({
   version: z.literal(1),
@@ -68,6 +83,12 @@ export const Catalog = z.object({
   restoreFrom: z.string().nullish(),
   /** The last `backup` order that has been carried out. */
   request: z.string().nullish(),
+  /** The UID of the Application that wrote it last, and when that was. */
+  application: z.string().optional(),
+  seen: z.number().optional(),
+  writer: Writer.optional(),
+  /** While it equals the last span's `until`: Postgres has stopped in good order, and every commit is archived. */
+  ended: z.number().optional(),
   spans: z.array(Span),
   /** The next span opens on this, once a primary runs the data. Until then, no restore uses it. */
   base: Base.optional(),
@@ -76,7 +97,15 @@ export const Catalog = z.object({
 /** What locate.py looks for. */
 export const Search = z.object({
   /** First, the latest of the Application's own archive. */
-  resume: z.object({ restoreFrom: z.string().optional(), ignoreUntil: z.number().optional() }).optional(),
+  resume: z
+    .object({
+      restoreFrom: z.string(),
+      ignoreUntil: z.number(),
+      /** The writer that a person has named: this Application, or one of two rivals. */
+      writer: z.string(),
+    })
+    .partial()
+    .optional(),
   from: Which.optional(),
   /** In seconds. Default: the latest. */
   time: z.number().optional(),
@@ -119,6 +148,8 @@ export const ArchiveReport = z
     dropped: z.boolean(),
     /** The last window has ended at a hole, and no base backup has opened another. */
     gap: z.boolean(),
+    /** The archive is another database's, and this one's folders are a copy. */
+    isCopy: z.boolean(),
   })
   .partial();
 export type ArchiveReport = z.infer<typeof ArchiveReport>;
