@@ -73,7 +73,7 @@ test('idle blockers are listed as idle, however many wait for them', async ({ me
   await Promise.all([locker.end(), writer.end(), ...waits]);
 });
 
-test("utility statements show without their values, and the pooler's resets count for nothing", async ({ member }) => {
+test("utility statements show without their values, and the pooler's resets are counted apart", async ({ member }) => {
   const parameters = Object.entries(tunedParameters({ database: {} }, {}));
   appendFileSync(
     `${member.data}/postgresql.conf`,
@@ -95,6 +95,8 @@ test("utility statements show without their values, and the pooler's resets coun
   const shown = (await detailsOf(member)).statements.map(({ statement }) => statement);
   expect(shown.map((each) => each.split(' ')[0])).toEqual(expect.arrayContaining(['CREATE', 'DO', 'COPY', 'ALTER']));
   expect(shown.join('\n')).not.toMatch(/4111|DISCARD/);
-  const [{ transactions }] = await member.python('import monitor; show(monitor.run_file("figures.sql"))');
-  expect(transactions).toSatisfy((count) => count > 0 && count < 100);
+  const [{ transactions, poolerTransactions }] = await member.python(
+    'import monitor; show(monitor.run_file("figures.sql"))',
+  );
+  expect([poolerTransactions, transactions > 1000]).toEqual([1000, true]);
 });

@@ -10,7 +10,8 @@ WHERE datname = :'database' AND (query = 'DISCARD ALL' OR query LIKE 'SET applic
 SELECT jsonb_build_object(
   'connections', (SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'),
   'maxConnections', current_setting('max_connections')::int,
-  'transactions', xact_commit + xact_rollback - :poolers,
+  'transactions', xact_commit + xact_rollback,
+  'poolerTransactions', :poolers,
   'blocksHit', blks_hit,
   'blocksRead', blks_read,
   'lagBytes', (SELECT greatest(0, max(pg_current_wal_lsn() - replay_lsn)) FROM pg_stat_replication),
