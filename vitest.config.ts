@@ -17,7 +17,7 @@ const onCluster = {
 };
 
 const isSlow = ({ moduleId }: TestSpecification): boolean =>
-  /\/(postgres|src\/(database|data)|e2e\/nodes)\//.test(moduleId);
+  /\/(postgres|src\/(database|data)|e2e\/(nodes|restores))\//.test(moduleId);
 
 /** A fresh clone has no durations to sort by, and a slow file that starts last leaves the other workers idle. */
 class DatabasesFirst extends BaseSequencer {

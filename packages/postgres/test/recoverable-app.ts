@@ -4,6 +4,8 @@ import { eventually } from '@berth/testing';
 import { databaseApp } from './database-app.ts';
 
 const PRELUDE = `from repository import *
+from generations import present
+os.environ["GENERATION"] = present()
 location = read_orders()["archive"]
 own = Repository(location, own_folder(location))
 `;

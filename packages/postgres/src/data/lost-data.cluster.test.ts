@@ -26,7 +26,7 @@ test('lost volumes stall the database until it is restored or started afresh, an
   await shop.edit({ restoreFrom: { application: 'shop', backup: dump } });
   await shop.ready();
   expect(await shop.notes()).toEqual(['a']);
-  expect(operator.said).toContain(`filled from the backup ${dump}`);
+  expect(operator.said).toContain(`Restored the dump ${dump}`);
 
   // The restoreFrom that is still in the spec has been used, and doesn't answer this loss.
   await shop.loseVolume('shop-db-0');

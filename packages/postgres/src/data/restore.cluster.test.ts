@@ -24,21 +24,36 @@ test('a restore in place has exactly the rows before its time, can be undone, an
   expect((await shop.degraded('RestoreFailed')).message).toMatch(/doesn't hold that time. It has 20\S+Z to 20/);
   expect(await shop.memberUids()).toEqual(members);
 
+  await shop.query("CREATE UNLOGGED TABLE carts AS SELECT 'full'");
+  await shop.onPrimary('createdb', 'other');
   await shop.act('restore', time);
   await eventually(async () => expect((await shop.status()).restore.phase).toBe('Restoring'), { interval: 100 });
-  expect(await ns.list('pod', 'delivion.io/component in (app,process)')).toEqual([]);
-  await operator.restart();
+  await operator.stop();
+  // The app serves on, and a session that holds a lock keeps nothing waiting.
+  await shop.write('meanwhile');
+  await shop.shell('psql -c "BEGIN; LOCK notes; SELECT pg_sleep(600)" >/dev/null 2>&1 &');
+  await operator.start();
   const { phase, undo } = await shop.ended(time);
   expect(phase).toBe('Succeeded');
   await shop.ready();
   expect(await shop.notes()).toEqual(['a']);
   expect(await ns.secret('shop-db')).toEqual(login);
+  expect(await shop.memberUids()).toEqual(members);
 
   await shop.write('c');
-  expect(await shop.restore(new Date(Date.parse(undo)).toISOString())).toMatchObject({ phase: 'Succeeded' });
+  expect(await shop.restore(undo)).toMatchObject({ phase: 'Succeeded' });
   await shop.ready();
-  expect(await shop.notes()).toEqual(['a', 'b']);
-  expect(operator.entries.filter(({ message }) => message.startsWith('Restored the data as of'))).toHaveLength(2);
+  expect(await shop.notes()).toEqual(['a', 'b', 'meanwhile']);
+  expect([await shop.query('TABLE carts'), await shop.onPrimary('psql', '-XAtc', 'SELECT 1', 'other')]).toEqual([
+    'full',
+    '1',
+  ]);
+  expect(operator.entries.filter(({ message }) => message.startsWith('Restored the data '))).toHaveLength(2);
+  await shop.act('discard', (await shop.status()).restore.undo);
+  await eventually(async () => expect(await shop.onPrimary('ls', '/data/generations')).toBe(''));
+  expect(await shop.restore('latest', 'no-undo')).toMatchObject({ phase: 'Succeeded' });
+  await shop.ready();
+  expect(await shop.notes()).toEqual(['a', 'b', 'meanwhile']);
 
   // Three weeks pass.
   const folders = (await shop.inArchive(LIST_FOLDERS)).split(' ');
