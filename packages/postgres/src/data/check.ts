@@ -15,8 +15,8 @@ import { type Context, failed, flushToken, type Progress } from './progress.ts';
 /** On a Job that repeats a failed search: the name of the first. */
 const REPEATS = `${GROUP}/repeats`;
 const RETRY_MS = { first: 15_000, longest: 600_000 };
-/** For the WAL of the candidate and of the live data. */
-const WAL_ROOM_BYTES = 128 * 2 ** 20;
+/** For the candidate's WAL, and what candidate.py leaves the live data. */
+const WAL_ROOM_BYTES = 192 * 2 ** 20;
 /** How long the members get to archive their WAL and measure their room. */
 const ANSWER_MS = 120_000;
 

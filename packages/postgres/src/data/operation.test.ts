@@ -129,7 +129,7 @@ test('without room, kept data that no backup has stays, and nothing is built', a
   const { undo } = await shop.restore(`${DUMP}#1`);
   shop.ran = [];
   expect((await shop.restore(`${DUMP}#2`)).message).toContain(
-    `It needs 628 MiB beside the present data, and the volume has 524 MiB free. Raise disksize, or give up the data that an earlier restore replaced: berth db discard shop ${undo}`,
+    `It needs 692 MiB beside the present data, and the volume has 524 MiB free. Raise disksize, or give up the data that an earlier restore replaced: berth db discard shop ${undo}`,
   );
   expect([shop.tasks, generations(shop).length]).toEqual([['locate-dump'], 2]);
 });
@@ -183,4 +183,16 @@ test('a member of an earlier set-up is replaced at the cut-over, and not before'
     expect(shop.primary === primary || shop.status.restore.phase).toBeOneOf([true, 'Starting', 'Succeeded']),
   );
   expect(shop.rows).toEqual(['restored']);
+});
+
+test('a restore whose archive is taken out of the spec fails with the cure', async () => {
+  const shop = await running();
+  shop.annotations[RESTORE] = TIME;
+  while (shop.status.restore?.phase !== 'Restoring') await shop.runAll();
+  delete shop.database.archive;
+  await shop.settle();
+  expect(shop.status.restore.message).toMatch(
+    /The field archive was removed from the spec. Put it back, and ask again.$/,
+  );
+  expect(shop.rows).toEqual(['old']);
 });

@@ -53,10 +53,16 @@ function present(operation: Operation, { problem, objects, uploadPod, evicts }: 
 }
 
 /** What makes it pointless or unsafe to go on. */
-function whyStop({ request, previous, settles }: Operation, { app, observed }: Context): string | undefined {
+function whyStop(
+  { request, previous, settles, source, step }: Operation,
+  { app, observed, archives }: Context,
+): string | undefined {
   if (request && parseRestoreRequest(app.actions.restore ?? '').kind === 'cancel') return 'It was cancelled.';
   if (request && observed.facts.application?.uid !== app.uid) return 'The Application was deleted meanwhile.';
   if (!previous && settles !== requestOf(app)) return 'The Application or its restoreFrom has changed.';
+  const from = ['check', 'hold', 'build'].includes(step) && source.search?.from;
+  if (from && !archives[from])
+    return `The field ${from === 'own' ? 'archive' : 'restoreFrom'} was removed from the spec. Put it back, and ask again.`;
   // Its pod may be replaced in the cut-over.
   return previous && observed.claims.some(({ metadata }) => metadata.deletionTimestamp)
     ? "A member's claim was deleted, and would go with its pod. Replace that member first."
