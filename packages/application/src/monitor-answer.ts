@@ -14,8 +14,6 @@ export const Sample = z.object({
   connections: optional,
   maxConnections: optional,
   transactions: optional,
-  /** Of those, PgBouncer's own. */
-  poolerTransactions: optional,
   blocksHit: optional,
   blocksRead: optional,
   lagBytes: optional,

@@ -73,7 +73,7 @@ test('idle blockers are listed as idle, however many wait for them', async ({ me
   await Promise.all([locker.end(), writer.end(), ...waits]);
 });
 
-test("utility statements show without their values, and the pooler's resets are counted apart", async ({ member }) => {
+test("utility statements show without their values, and the pooler's own query doesn't", async ({ member }) => {
   const parameters = Object.entries(tunedParameters({ database: {} }, {}));
   appendFileSync(
     `${member.data}/postgresql.conf`,
@@ -89,14 +89,9 @@ test("utility statements show without their values, and the pooler's resets are 
   ];
   for (const statement of statements) await app.query(statement);
   await member.python(`clients.psql("COPY (SELECT 'card 4111') TO STDOUT", PGUSER="app", PGDATABASE="shop")`);
-  for (let n = 0; n < 1000; n++) await app.query('DISCARD ALL');
-  await app.query('SELECT pg_stat_force_next_flush()');
+  await app.query('SELECT 1 AS berth_schema, 2');
 
   const shown = (await detailsOf(member)).statements.map(({ statement }) => statement);
   expect(shown.map((each) => each.split(' ')[0])).toEqual(expect.arrayContaining(['CREATE', 'DO', 'COPY', 'ALTER']));
-  expect(shown.join('\n')).not.toMatch(/4111|DISCARD/);
-  const [{ transactions, poolerTransactions }] = await member.python(
-    'import monitor; show(monitor.run_file("figures.sql"))',
-  );
-  expect([poolerTransactions, transactions > 1000]).toEqual([1000, true]);
+  expect(shown.join('\n')).not.toMatch(/4111|berth_schema/);
 });

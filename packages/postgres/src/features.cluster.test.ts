@@ -35,10 +35,9 @@ test('with a pooler, 1,000 clients work, and a switchover or a restart fails no 
 
   // The crowd has left a prepared `SELECT *` on every server connection.
   await shop.shell('psql "$DIRECT_DATABASE_URL" -c "ALTER TABLE items ADD note text"');
-  expect(await shop.shell(crowd.replace('1000', '20'))).toContain('actually processed: 40/40');
-  await shop.sql("SET search_path = ''; CREATE TEMP TABLE mine (); SELECT pg_advisory_lock(1)");
-  const leaked = "SELECT to_regclass('items'), to_regclass('mine'), count(*) FROM pg_locks WHERE locktype = 'advisory'";
-  expect(await shop.sql(leaked)).toBe('items||0');
+  await eventually(async () =>
+    expect(await shop.shell(crowd.replace('1000', '20'))).toContain('actually processed: 40/40'),
+  );
   const show = (name, value) => shop.shell(`PGOPTIONS='-c ${name}=${value}' psql -XAtc 'SHOW ${name}'`);
   expect(await show('default_transaction_read_only', 'on')).toBe('on');
   await expect(show('statement_timeout', '5s')).rejects.toThrow(/unsupported startup parameter.*statement_timeout/);

@@ -57,14 +57,3 @@ test("a sample of the node's disk changes neither the chart nor the forecast", (
 test('a disk that has grown once, and then no more, has no forecast', () => {
   expect(secondsUntilFull([standby(0), standby(600), standby(700, 60), standby(1400, 60)])).toBeUndefined();
 });
-
-test("the pooler's own transactions are left out, also when Postgres counts them late", () => {
-  const counters = [
-    [100, 0],
-    [130, 20],
-    [130, 60],
-    [220, 80],
-  ];
-  const samples = counters.map(([all, poolerTransactions], index) => ({ ...primary(index, all), poolerTransactions }));
-  expect(mergeSeries([samples]).map((each) => each.transactionsPerSecond)).toEqual([undefined, 10, 0, 30]);
-});

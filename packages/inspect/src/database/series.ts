@@ -1,7 +1,7 @@
 import type { Sample } from '@berth/application';
 
 /** The database at one time. The disk is that of its fullest member. */
-export interface Figures extends Omit<Sample, 'transactions' | 'poolerTransactions' | 'blocksHit' | 'blocksRead'> {
+export interface Figures extends Omit<Sample, 'transactions' | 'blocksHit' | 'blocksRead'> {
   transactionsPerSecond?: number;
   /** From 0 to 1. Absent while no block was needed. */
   cacheHitRatio?: number;
@@ -14,21 +14,15 @@ const SHORTEST_TREND_SECONDS = 600;
 const LONGEST_FORECAST_SECONDS = 365 * 86_400;
 
 function withRates(samples: Sample[]): Figures[] {
-  // Postgres counts a transaction that used no table late, and the pooler's at once, so the difference can dip.
-  let counted = 0;
-  return samples.map(({ transactions, poolerTransactions = 0, blocksHit = 0, blocksRead = 0, ...figures }, index) => {
+  return samples.map(({ transactions, blocksHit = 0, blocksRead = 0, ...figures }, index) => {
     const before = samples[index - 1];
-    if (transactions === undefined) return figures;
     // A crash resets the counters.
-    const isReset =
-      transactions < (before?.transactions ?? Infinity) || poolerTransactions < (before?.poolerTransactions ?? 0);
-    const earlier = counted;
-    counted = Math.max(transactions - poolerTransactions, isReset ? -Infinity : earlier);
-    if (isReset || !before) return figures;
+    if (transactions === undefined || before?.transactions === undefined || transactions < before.transactions)
+      return figures;
     const [hit, read] = [blocksHit - (before.blocksHit ?? 0), blocksRead - (before.blocksRead ?? 0)];
     return {
       ...figures,
-      transactionsPerSecond: (counted - earlier) / Math.max(1, figures.at - before.at),
+      transactionsPerSecond: (transactions - before.transactions) / Math.max(1, figures.at - before.at),
       cacheHitRatio: hit >= 0 && read >= 0 && hit + read > 0 ? hit / (hit + read) : undefined,
     };
   });

@@ -1,4 +1,5 @@
-"""A pooler's first process. It runs PgBouncer, and pauses it when member/pause_poolers.py asks.
+"""A pooler's first process. It runs PgBouncer, renews its connections when the schema changes, and pauses it when
+member/pause_poolers.py asks.
 
 It resumes by itself, so that no member's death can leave it paused.
 """
@@ -32,9 +33,6 @@ auth_type = scram-sha-256
 auth_file = /tmp/users
 pool_mode = transaction
 max_prepared_statements = 200
-; No client meets another's settings, locks or temporary tables, or a statement prepared for an earlier schema.
-server_reset_query = DISCARD ALL
-server_reset_query_always = 1
 ; Only what Postgres reports to its clients can be tracked. Any other setting here would be ignored in silence.
 track_extra_parameters = IntervalStyle, default_transaction_read_only
 max_client_conn = 10000
@@ -51,6 +49,12 @@ client_tls_key_file = {TLS}/tls.key
 log_connections = 0
 log_disconnections = 0
 log_stats = 0
+"""
+
+# Each second: a sum that changes with any lasting column, and with the settings of roles and databases.
+WATCH_SCHEMA = """SELECT (SELECT sum(a.xmin::text::bigint) FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_class c
+  ON c.oid = attrelid WHERE attrelid >= 16384 AND attnum > 0 AND relkind <> 'i' AND relpersistence <> 't') AS berth_schema,
+  (SELECT sum(xmin::text::bigint) FROM pg_catalog.pg_db_role_setting) \\watch 1
 """
 
 
@@ -89,6 +93,22 @@ def control() -> None:
                 console("RESUME")
 
 
+def reconnect_on_change() -> None:
+    """A server connection keeps its prepared statements, and those of `SELECT *` fail once a column is added."""
+    last = None
+    while True:
+        command = ["psql", "-XAtq", "tcp_user_timeout=20000 connect_timeout=3 application_name=berth-pooler"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as watcher:
+            if watcher.stdin and watcher.stdout:
+                with contextlib.suppress(OSError), watcher.stdin:
+                    watcher.stdin.write(WATCH_SCHEMA)
+                for line in watcher.stdout:
+                    if last not in (None, line):
+                        console("RECONNECT")
+                    last = line
+        time.sleep(1)
+
+
 def main() -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
@@ -99,7 +119,8 @@ def main() -> None:
     # SIGINT lets running transactions end.
     stop = threading.Timer(ROUTE_SECONDS, pgbouncer.send_signal, [signal.SIGINT])
     signal.signal(signal.SIGTERM, lambda *_: None if stop.ident else stop.start())
-    threading.Thread(target=control, daemon=True).start()
+    for task in (control, reconnect_on_change):
+        threading.Thread(target=task, daemon=True).start()
     sys.exit(pgbouncer.wait())
 
 

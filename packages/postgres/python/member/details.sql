@@ -6,7 +6,7 @@ SELECT jsonb_build_object('statements', coalesce(jsonb_agg(each), '[]')) FROM (
   SELECT left(query, 10000) AS statement, calls, total_exec_time AS "totalMs", mean_exec_time AS "meanMs",
     max_exec_time AS "longestMs", rows
   FROM public.pg_stat_statements JOIN pg_database ON oid = dbid
-  WHERE datname = :'database' AND userid <> 'postgres'::regrole AND query <> 'DISCARD ALL'
+  WHERE datname = :'database' AND userid <> 'postgres'::regrole AND query NOT LIKE '% AS berth_schema,%'
   ORDER BY total_exec_time DESC LIMIT 10) each;
 \else
 SELECT '{}';

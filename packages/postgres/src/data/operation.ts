@@ -105,6 +105,7 @@ function planFill(operation: Operation, refusal: string | undefined, context: Co
     : check(operation, context);
   const { what } = operation;
   if (isEmpty) return { operation: last, objects };
+  if (failure?.reason === 'ArchiveInUse') return { ...undecided, objects, readiness: { ...failure, state: 'stalled' } };
   if (failure && !what) {
     const doubt = "Berth can't tell whether the archive has this database's data, and so makes no empty one.";
     return { ...undecided, objects, readiness: stalled('ArchiveUnreadable', `${doubt} ${failure.message}`) };

@@ -49,13 +49,17 @@ export function outOfMemoryMs({ pod, report }: Member, now: number): number {
 }
 
 /** Warnings about a member that may still be serving. */
-export function memberWarnings(app: Application, member: Member, { claims, now }: Observed): ConditionFinding[] {
+export function memberWarnings(app: Application, member: Member, { claims, facts, now }: Observed): ConditionFinding[] {
   const { name, report, ordinal, role } = member;
   const claim = claims.find(({ metadata }) => metadata.name === claimName(app, ordinal));
   const isTight = claim && (report.freeBytes ?? Infinity) < parseQuantity(requestedSize(claim)) / 10;
   const isAlmostFull = claim && (isTight || report.usedBytes !== undefined);
   const { maxDisksize } = app.database;
   const cure = maxDisksize ? `It grows by itself, up to ${maxDisksize}. Raise maxDisksize` : 'Raise disksize';
+  const kept = facts.kept?.findLast(({ inArchiveOnly }) => !inArchiveOnly);
+  const discard = kept
+    ? ` The data that a restore replaced takes room too: berth db discard ${app.name} ${kept.name}`
+    : '';
   return [
     claim?.metadata.deletionTimestamp &&
       member.running && {
@@ -69,7 +73,7 @@ export function memberWarnings(app: Application, member: Member, { claims, now }
     diskFull(app, member) ??
       (isAlmostFull && {
         reason: 'DiskAlmostFull' as const,
-        message: `The disk of the claim ${claim.metadata.name} is over 80% full. ${cure}, or delete data.`,
+        message: `The disk of the claim ${claim.metadata.name} is over 80% full. ${cure}, or delete data.${discard}`,
       }),
     outOfMemoryMs(member, now) > 0 && {
       reason: 'OutOfMemory' as const,
