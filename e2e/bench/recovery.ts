@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { recoverableApp, setOutage } from '../../packages/postgres/test/recoverable-app.ts';
 import { type RowWriter, startRowWriter } from '../nodes/row-writer.ts';
 import type { BenchEnv } from './environment.ts';
-import { inParallel, percentile, report, timed } from './figures.ts';
+import { inParallel, percentile, report } from './figures.ts';
 
 const RUNS = Number(process.env.BERTH_RESTORES ?? 20);
 const DATABASES = 2;
@@ -28,6 +28,10 @@ async function archivedShop(ns: TestNamespace, spec: object = {}): Promise<{ sho
 
 const storedRows = async (shop: Shop): Promise<number[]> =>
   (await shop.query('TABLE rows')).split('\n').filter(Boolean).map(Number);
+
+/** In seconds, between two acknowledged rows. */
+const longestPause = ({ rows }: RowWriter, since: number): number =>
+  Math.max(...rows.map(({ at }, index) => (at > since && index > 0 ? at - rows[index - 1].at : 0))) / 1000;
 
 /** Each is over, and the database is ready, before the restore. */
 async function makeFaults(ns: TestNamespace, shop: Shop, writer: RowWriter, random: Random): Promise<string> {
@@ -58,7 +62,7 @@ interface Generation {
 }
 
 /** Each run goes on with the database of the one before. Gives how many restores were exact. */
-async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]): Promise<number> {
+async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[], pauses: number[]): Promise<number> {
   const { shop } = await archivedShop(ns, { clustersize: 2 });
   const writer = await startRowWriter(ns);
   const generations: Generation[] = [{ inherited: [], firstId: 0 }];
@@ -84,6 +88,7 @@ async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]
     if (phase !== 'Succeeded') throw new Error(`Seed ${seed}: ${message}`);
     await shop.ready();
     await writer.nextRow();
+    pauses.push(longestPause(writer, started));
     const firstId = writer.rows.findLast(({ at }) => at < Date.parse(endedAt)).id + 1;
     const stored = (await storedRows(shop)).filter((id) => id < firstId);
     const acknowledged = new Set(writer.rows.map(({ id }) => id));
@@ -97,6 +102,7 @@ async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]
     if (missing.length + extra.length === 0) exact++;
     const what = isUndo ? 'an undo' : generation === generations.at(-1) ? 'a time' : 'a time before an earlier restore';
     console.log(`Seed ${seed}, ${fault}, ${what}: ${expected.size} rows up to ${last.id}`, { missing, extra });
+    if (isUndo) generation.undo = undefined;
     generations.at(-1).undo = undo;
     generations.push({ inherited: stored, firstId });
   }
@@ -106,7 +112,7 @@ async function restoreInTurn(ns: TestNamespace, seeds: number[], times: number[]
 
 export async function seededRestores({ cluster }: BenchEnv): Promise<void> {
   const seeds = Array.from({ length: RUNS }, (_, index) => index + 1);
-  const times: number[] = [];
+  const [times, pauses]: number[][] = [[], []];
   let inexact = RUNS;
   await inParallel(DATABASES, DATABASES, async (lane) => {
     const ns = await TestNamespace.create(cluster, { prefix: 'bench' });
@@ -114,11 +120,14 @@ export async function seededRestores({ cluster }: BenchEnv): Promise<void> {
       ns,
       seeds.filter((seed) => seed % DATABASES === lane),
       times,
+      pauses,
     );
     inexact -= exact;
   });
   report(`Restores with other rows than those before their time, of ${RUNS}`, inexact, '', 0);
   report('From the request to Succeeded, two members, median', percentile(times, 0.5), 's');
+  report('Without a write, median', percentile(pauses, 0.5), 's');
+  report('Without a write, longest', Math.max(...pauses), 's', 10);
 }
 
 export async function clusterLoss({ cluster, ns }: BenchEnv): Promise<void> {
@@ -190,14 +199,20 @@ export async function largeRestore({ ns }: BenchEnv): Promise<void> {
   );
 
   const bare = Number(await shop.inArchive(bareRestore(time)));
-  const seconds = await timed(async () => {
-    const { phase, message } = await shop.restore(time);
+  async function restore(what: string, target: string): Promise<string> {
+    const started = Date.now();
+    const { phase, message, undo } = await shop.restore(target);
     if (phase !== 'Succeeded') throw new Error(message);
     await writer.nextRow();
-  });
-  await writer.stop();
+    report(`${what}: from the request to the client's next write`, (Date.now() - started) / 1000, 's');
+    report(`${what}: without a write`, longestPause(writer, started), 's', 10);
+    await shop.ready();
+    return undo;
+  }
   report("Bare pgBackRest's restore and replay", bare, 's');
-  report("From Berth's request to the client's next write", seconds / 1000, 's', 1.5 * bare + 20);
+  await restore('Its undo', await restore('Its dump', (await shop.status()).backups.available[0]));
+  await restore('To a time', time);
+  await writer.stop();
   report(
     'Rows missing from the replayed table',
     500_000 - Number(await shop.onPrimary('psql', '-XAtc', 'SELECT count(*) FROM in_wal', 'shop-db')),

@@ -52,8 +52,9 @@ log_stats = 0
 """
 
 # Each second: a sum that changes with any lasting column, and with the settings of roles and databases.
-WATCH_SCHEMA = """SELECT (SELECT sum(a.xmin::text::bigint) FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_class c
-  ON c.oid = attrelid WHERE attrelid >= 16384 AND attnum > 0 AND relkind <> 'i' AND relpersistence <> 't') AS berth_schema,
+WATCH_SCHEMA = """SELECT
+  (SELECT sum(a.xmin::text::bigint) FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_class c ON c.oid = attrelid
+    WHERE attrelid >= 16384 AND attnum > 0 AND relkind <> 'i' AND relpersistence <> 't') AS berth_schema,
   (SELECT sum(xmin::text::bigint) FROM pg_catalog.pg_db_role_setting) \\watch 1
 """
 

@@ -10,6 +10,8 @@ import { awaitsFlush } from './check.ts';
 import { type Context, failed, type Progress } from './progress.ts';
 import { LAPSE_SECONDS, ruleOf, STOP_SECONDS } from './steps.ts';
 
+const HOST_MS = 300_000;
+
 const stopToken = ({ id, step }: Operation): string => (step === 'abandon' ? `${id}.abandon` : id);
 
 /** What supervisor.py is to do. `live` is the generation that clients last reached. */
@@ -65,6 +67,14 @@ function haveStopped(operation: Operation, { members, store, statefulSet, pods }
 }
 
 export function save(operation: Operation, { observed }: Context): Progress {
+  const { name, members: [hostName] = [] } = operation.candidate;
+  const host = observed.members.find((member) => member.name === hostName);
+  const canStart = host && isPodReady(host.pod) && (host.generations.kept?.includes(name) ?? isUnfit(host));
+  // A database that serves is stopped only for a member that can take over.
+  if (!canStart && primaryOf(observed.members))
+    return observed.now - Date.parse(operation.since) > HOST_MS
+      ? failed(`The member ${hostName} isn't ready, or no longer has the new data. See its log and events.`)
+      : {};
   if (observed.commandPods > 0 || awaitsFlush(operation, observed)) return {};
   const { flushed, archive } = primaryOf(observed.members)?.report.recovery ?? {};
   const isArchived = !!flushed && !archive?.failure && archive?.windows?.some(({ to }) => !to);

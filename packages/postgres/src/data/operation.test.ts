@@ -196,3 +196,17 @@ test('a restore whose archive is taken out of the spec fails with the cure', asy
   );
   expect(shop.rows).toEqual(['old']);
 });
+
+test('the live data is not stopped for a member that has lost the candidate', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const shop = await running({});
+  shop.annotations[RESTORE] = DUMP;
+  while (shop.status.restore?.phase !== 'Saving') await shop.runAll();
+  shop.volumes[0].data.delete(generations(shop)[1]);
+  shop.runOthers();
+  for (const seconds of [0, 301]) {
+    vi.setSystemTime(Date.now() + seconds * 1000);
+    await shop.settle(() => expect(shop.isServed).toBe(true));
+  }
+  expect(shop.status.restore.message).toContain('as it was. The member shop-db-0');
+});
