@@ -145,20 +145,25 @@ test("keep holds across restores, also for dumps from before lineages, and anoth
   folder,
 }) => {
   const deleted = await start('app');
-  const [foreign] = (await deleted.backUp(1, { LINEAGE: 'deleted' })).available;
+  const [foreign] = (await deleted.backUp()).available;
   const first = await start('app');
+  const LINEAGE = await first.sql('SELECT system_identifier FROM pg_control_system()');
   const [bare] = (await first.backUp()).available;
   rmSync(join(folder, `${bare}.json`));
+  const noted = join(folder, `${(await first.backUp()).available[0]}.json`);
+  writeFileSync(noted, JSON.stringify({ ...JSON.parse(readFileSync(noted, 'utf8')), lineage: undefined }));
   await first.backUp();
-  expect((await first.backUp(3, { LINEAGE: 'shop' })).available).toHaveLength(4);
 
   const restored = await start('app');
-  expect(await restored.restore({ BACKUP: bare })).toEqual(SUCCESS);
-  const { available } = await restored.backUp(1, { LINEAGE: 'shop' });
+  expect(await restored.restore()).toEqual(SUCCESS);
+  const { available } = await restored.backUp(1, { LINEAGE });
   expect(available).toEqual([expect.any(String), foreign]);
 
   expect(await restored.job('backup.py', { DISCARD: foreign })).toEqual({ ...SUCCESS, available: [available[0]] });
   expect(existsSync(join(folder, `${foreign}.json`))).toBe(false);
+
+  await restored.sql('DROP DATABASE "app db"; CREATE DATABASE "app db"', { PGDATABASE: 'postgres' });
+  expect((await restored.backUp(1, { LINEAGE })).available).toEqual([expect.any(String), available[0]]);
 });
 
 test("a new database never expires another's dumps, and a lower keep frees space although the dump fails", async ({

@@ -83,6 +83,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   const parameters = facts.tuned ? tunedParameters(app, facts.settings.parameters) : facts.settings.parameters;
   const backups = planBackups(app, observed, {
     image,
+    lineage: facts.lineage,
     storage: backupStorage,
     // A dump could displace the one that is being restored.
     isPopulated: facts.major !== undefined && !isActive(operation) && !facts.unfilled,

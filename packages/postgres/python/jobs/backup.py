@@ -33,11 +33,8 @@ def remove(name: str) -> None:
     Path(f"{name}.json").unlink(missing_ok=True)
 
 
-def write_metadata(name: str, metadata: DumpMetadata) -> None:
-    partial = Path("json.partial")
-    partial.write_text(json.dumps(metadata))
-    run("sync", str(partial))
-    partial.rename(f"{name}.json")
+def server_of(metadata: DumpMetadata) -> str:
+    return metadata["identity"].partition("/")[0]
 
 
 def is_own(name: str, present: DumpMetadata) -> bool:
@@ -46,24 +43,18 @@ def is_own(name: str, present: DumpMetadata) -> bool:
         noted = read_metadata(name)
     except Failure:
         return False
-    if "lineage" in noted and "lineage" in present:
-        return noted["lineage"] == present["lineage"]
-    if "identity" in noted:
+    if "identity" not in noted:
+        # A system identifier starts with the time of its initdb.
+        return name >= name_at(int(present["lineage"]) >> 32)
+    if server_of(noted) == server_of(present):
+        # Otherwise the database was dropped, and made again empty.
         return noted["identity"] == present["identity"]
-    # A system identifier starts with the time of its initdb.
-    return name >= name_at(int(present["identity"].partition("/")[0]) >> 32)
+    return noted.get("lineage", server_of(noted)) == present["lineage"]
 
 
 def expire(present: DumpMetadata) -> None:
-    own, keep = [name for name in dumps() if is_own(name, present)], int(os.environ["KEEP"])
-    for name in own[keep:]:
+    for name in [name for name in dumps() if is_own(name, present)][int(os.environ["KEEP"]) :]:
         remove(name)
-    for name in own[:keep]:
-        noted = read_metadata(name)
-        # After the next restore, nothing else would show whose it is.
-        if "lineage" in present and "lineage" not in noted:
-            noted["lineage"] = present["lineage"]
-            write_metadata(name, noted)
 
 
 def dump(metadata: DumpMetadata) -> None:
@@ -73,7 +64,8 @@ def dump(metadata: DumpMetadata) -> None:
     while name_at(time.time()) in dumps():
         time.sleep(0.2)
     name = name_at(time.time())
-    write_metadata(name, metadata)
+    Path(f"{name}.json").write_text(json.dumps(metadata))
+    run("sync", f"{name}.json")
     PARTIAL.rename(f"{name}.dump")
     run("sync", ".")
 
@@ -81,8 +73,7 @@ def dump(metadata: DumpMetadata) -> None:
 def back_up() -> BackedUp:
     wait_for_server()
     metadata = cast("DumpMetadata", json.loads(sql(sql_file("metadata.sql"))))
-    if os.environ.get("LINEAGE"):
-        metadata["lineage"] = os.environ["LINEAGE"]
+    metadata["lineage"] = os.environ.get("LINEAGE") or server_of(metadata)
     left_out = other_databases(os.environ["PGDATABASE"])
     try:
         # Before as well, so that a lower KEEP makes room.

@@ -1,12 +1,16 @@
-import { type Application, type BackupsStatus, GROUP, names } from '@berth/application';
+import { type Application, type BackupsStatus, names } from '@berth/application';
 import type { CronJob, Job, PersistentVolumeClaim } from '@berth/kube';
-import { parseJson } from '@berth/plan';
+import type { Readiness } from '@berth/plan';
 import { TASK_LABEL } from '../layout.ts';
 import { renderClaim, type Storage } from '../members/claims.ts';
 import { primaryOf } from '../members/members.ts';
 import type { Observed } from '../observe.ts';
 import { jobState } from '../pods/job-state.ts';
-import { renderBackupJob, renderBackupSchedule } from './jobs.ts';
+import type { Task } from '../pods/jobs.ts';
+import { type Dumping, dumpDiscardedBy, renderBackupJob, renderBackupSchedule, renderDiscardJob } from './jobs.ts';
+import { recordAnnotation, updatedRecord } from './record.ts';
+
+export { backupRecord } from './record.ts';
 
 export interface BackupPlan {
   /** Must be created before the claim is written, since the claim's annotation records the request as handled. */
@@ -20,61 +24,49 @@ export interface BackupPlan {
   isWaiting?: boolean;
 }
 
-/** On the backup claim, so that it outlives the Jobs and the Application. */
-const RECORD = `${GROUP}/backups`;
-
-type BackupRecord = Omit<BackupsStatus, 'running'> & { handled?: string };
-
-const RECORD_KEYS: (keyof BackupRecord)[] = ['available', 'lastSuccess', 'lastFailure', 'failure', 'handled'];
-const LONGEST_FAILURE = 500;
-
-export const backupRecord = ({ backupClaim }: Observed): BackupRecord =>
-  parseJson(backupClaim?.metadata.annotations?.[RECORD]);
-
-function updatedRecord(record: BackupRecord, jobs: Job[], observed: Observed): BackupRecord {
-  const ended = jobs
-    .map((job) => jobState(job, observed))
-    .flatMap(({ endedAt, ...state }) => (endedAt ? { ...state, endedAt } : []))
-    .sort((a, b) => a.endedAt.localeCompare(b.endedAt));
-  return ended.reduce((next, { outcome, endedAt, message, available = next.available }): BackupRecord => {
-    if (endedAt < (next.lastSuccess ?? '') || endedAt < (next.lastFailure ?? '')) return next;
-    if (outcome === 'failed') {
-      return { ...next, available, lastFailure: endedAt, failure: message.slice(-LONGEST_FAILURE) };
-    }
-    return { handled: next.handled, lastSuccess: endedAt, available };
-  }, record);
+interface BackupInputs extends Dumping {
+  storage: Storage;
+  /** The database has its data, and no restore runs. */
+  isPopulated: boolean;
 }
 
-export function planBackups(
-  app: Application,
-  observed: Observed,
-  {
-    image,
-    storage,
-    isPopulated,
-    isNeeded,
-  }: { image: string; storage: Storage; isPopulated: boolean; isNeeded?: boolean },
-): BackupPlan {
+const stalled = (jobs: Job[], observed: Observed): Readiness | undefined =>
+  jobs.flatMap((job) => jobState(job, observed).podProblem ?? []).find(({ state }) => state === 'stalled');
+
+export function planBackups(app: Application, observed: Observed, inputs: BackupInputs): BackupPlan {
+  const { storage, isPopulated } = inputs;
   const { schedule } = app.database.backup;
   const request = app.actions.backup;
-  if (!schedule && !request && !isNeeded && !observed.backupClaim) return { keep: [] };
-  const jobs = observed.jobs.filter(({ metadata }) => metadata.labels?.[TASK_LABEL] === 'backup');
-  const running = jobs.filter((job) => !jobState(job, observed).outcome);
-  const { handled, ...status } = updatedRecord(backupRecord(observed), jobs, observed);
+  if (!schedule && !request && !observed.backupClaim) return { keep: [] };
+  const ofTask = (task: Task): Job[] => observed.jobs.filter(({ metadata }) => metadata.labels?.[TASK_LABEL] === task);
+  const [jobs, discards] = [ofTask('backup'), ofTask('discard')];
+  const isRunning = (job: Job): boolean => !jobState(job, observed).outcome;
+  const running = jobs.filter(isRunning);
+  const record = updatedRecord(observed, jobs, discards);
+  const { handled, discarded: _, ...status } = record;
   const isWanted = request !== undefined && request !== handled;
-  const latest = request === undefined ? undefined : renderBackupJob(app, image, request);
+  const latest = request === undefined ? undefined : renderBackupJob(app, inputs, request);
   const canRun = isPopulated && primaryOf(observed.members) !== undefined && !app.suspend;
-  const [blocked] = running
-    .flatMap((job) => jobState(job, observed).podProblem ?? [])
-    .filter(({ state }) => state === 'stalled');
+  const blocked = stalled(running.concat(discards.filter(isRunning)), observed);
   const starts = isWanted && canRun && running.every(({ metadata }) => metadata.name === latest?.metadata.name);
-  const annotations = { [RECORD]: JSON.stringify({ ...status, handled: starts ? request : handled }, RECORD_KEYS) };
+
+  // It leaves `available` once it is deleted, and no later dump has its name. A restore may still be reading it.
+  const dump = isPopulated ? status.available?.find((name) => name === app.actions.discard) : undefined;
+  const discard = discards.find((job) => dump && dumpDiscardedBy(job) === dump);
+  const { outcome, message } = discard ? jobState(discard, observed) : {};
+  if (outcome === 'failed')
+    status.failure ??= `The dump ${dump} wasn't deleted: ${message} To try again, delete the Job ${discard?.metadata.name}.`;
+
+  const annotations = recordAnnotation({ ...record, handled: starts ? request : handled });
   return {
-    job: starts ? latest : undefined,
-    keep: jobs.filter((job) => (job.metadata.name === latest?.metadata.name ? !starts : running.includes(job))),
+    job: starts ? latest : dump && !discard ? renderDiscardJob(app, inputs.image, dump) : undefined,
+    keep: [
+      ...jobs.filter((job) => (job.metadata.name === latest?.metadata.name ? !starts : running.includes(job))),
+      ...discards.filter((job) => job === discard || isRunning(job)),
+    ],
     claim: renderClaim(app, { name: names(app.name).backupClaim, annotations }, storage),
     // A dump of a database that is still empty could displace a good one from the newest `keep`.
-    schedule: schedule && isPopulated ? renderBackupSchedule(app, image, schedule) : undefined,
+    schedule: schedule && isPopulated ? renderBackupSchedule(app, inputs, schedule) : undefined,
     status: blocked
       ? { ...status, running: false, failure: blocked.message }
       : { ...status, running: running.length > 0 || starts },

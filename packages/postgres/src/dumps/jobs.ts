@@ -1,21 +1,23 @@
-import { type Application, names } from '@berth/application';
+import { type Application, GROUP, names } from '@berth/application';
 import type { CronJob, Job } from '@berth/kube';
 import { ownedBy, withCommon } from '@berth/plan';
 import { asSuperuser, fromAdminSecret, jobSpec, type Run, renderJob, taskLabels } from '../pods/jobs.ts';
 
 const HOURS = 3600;
 
-function backupRun(
-  app: Application,
-  image: string,
-  service = names(app.name).primaryService,
-  keep = app.database.backup.keep,
-): Run {
-  const { backupClaim } = names(app.name);
+/** `lineage` tells this database's dumps from those of an earlier one, across restores. */
+export interface Dumping {
+  image: string;
+  lineage?: string;
+}
+
+function backupRun(app: Application, { image, lineage }: Dumping): Run {
+  const { backupClaim, primaryService } = names(app.name);
   const env = [
-    ...asSuperuser(app, service),
+    ...asSuperuser(app, primaryService),
     fromAdminSecret(app, 'PGDATABASE', 'app-database'),
-    { name: 'KEEP', value: String(keep) },
+    { name: 'KEEP', value: String(app.database.backup.keep) },
+    ...(lineage ? [{ name: 'LINEAGE', value: lineage }] : []),
   ];
   // One more try, so that a failover doesn't cost a night's backup.
   return {
@@ -26,21 +28,26 @@ function backupRun(
   };
 }
 
-export const renderBackupJob = (app: Application, image: string, request: string): Job =>
-  renderJob(app, 'backup', request, backupRun(app, image));
+export const renderBackupJob = (app: Application, dumping: Dumping, request: string): Job =>
+  renderJob(app, 'backup', request, backupRun(app, dumping));
 
-const KEEP_ALL = 1000;
+const DUMP_ANNOTATION = `${GROUP}/dump`;
 
-/** The dump that lets a restore be undone. With `keepsAll` it expires none, as the one to restore may be the oldest. */
-export const renderUndoJob = (app: Application, image: string, generation: string, keepsAll: boolean): Job =>
-  renderJob(
-    app,
-    'backup',
-    { generation },
-    backupRun(app, image, names(app.name).restoreService, keepsAll ? KEEP_ALL : undefined),
-  );
+export function renderDiscardJob(app: Application, image: string, dump: string): Job {
+  const job = renderJob(app, 'discard', dump, {
+    container: { image, env: [{ name: 'DISCARD', value: dump }] },
+    claim: { claimName: names(app.name).backupClaim },
+    backoffLimit: 1,
+  });
+  return {
+    ...job,
+    metadata: { ...job.metadata, annotations: { ...job.metadata.annotations, [DUMP_ANNOTATION]: dump } },
+  };
+}
 
-export function renderBackupSchedule(app: Application, image: string, schedule: string): CronJob {
+export const dumpDiscardedBy = ({ metadata }: Job): string | undefined => metadata.annotations?.[DUMP_ANNOTATION];
+
+export function renderBackupSchedule(app: Application, dumping: Dumping, schedule: string): CronJob {
   return ownedBy(app, 'backup', {
     apiVersion: 'batch/v1',
     kind: 'CronJob',
@@ -53,7 +60,7 @@ export function renderBackupSchedule(app: Application, image: string, schedule: 
       failedJobsHistoryLimit: 1,
       jobTemplate: {
         metadata: withCommon(app, { labels: taskLabels(app, 'backup') }),
-        spec: jobSpec(app, 'backup', backupRun(app, image)),
+        spec: jobSpec(app, 'backup', backupRun(app, dumping)),
       },
     },
   });

@@ -52,7 +52,7 @@ export const DumpMetadata = z
   .object({
     /** The server's system identifier and the database's OID. A restore changes it. */
     identity: z.string(),
-    /** The same for all generations of one database. */
+    /** The system identifier of the database's first generation. */
     lineage: z.string(),
     bytes: z.int(),
     owner: z.string(),

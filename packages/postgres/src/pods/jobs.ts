@@ -9,6 +9,7 @@ import { renderJobScripts } from './scripts.ts';
 
 const SCRIPTS = {
   backup: 'backup.py',
+  discard: 'backup.py',
   restore: 'restore.py',
   check: 'check.sh',
   locate: 'locate.py',

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { DUMP, SimulatedDatabase } from '../../test/simulated-database.ts';
+
+const DISCARD = 'delivion.io/discard';
+
+async function backedUp() {
+  const shop = await SimulatedDatabase.running({});
+  shop.annotations['delivion.io/backup'] = '1';
+  await shop.settle();
+  return shop;
+}
+
+const discards = (shop) => shop.ran.filter(({ task }) => task === 'discard').map(({ env }) => env.DISCARD);
+
+test('a nightly dump that has not run yet, on a claim that has no volume yet, is no problem', async () => {
+  const shop = await SimulatedDatabase.running({});
+  shop.cluster.objects.get('PersistentVolumeClaim/shop-db-backups').status = { phase: 'Pending' };
+  await shop.settle();
+  expect(shop.cluster.objects.has('CronJob/shop-db-backup')).toBe(true);
+  expect(shop.status.backups).toEqual({ running: false });
+  expect(shop.condition('DatabaseReady')).toMatchObject({ status: 'True', reason: 'Available' });
+});
+
+test('dumps before and after a restore are of one lineage', async () => {
+  const shop = await backedUp();
+  expect(await shop.restore(DUMP)).toMatchObject({ phase: 'Succeeded' });
+  shop.annotations['delivion.io/backup'] = '2';
+  await shop.settle();
+  const [before, after] = shop.ran.filter(({ task }) => task === 'backup').map(({ env }) => env.LINEAGE);
+  expect([before, after]).toEqual([expect.any(String), before]);
+});
+
+test('a dump is discarded once, and stays off the list that the last backup made', async () => {
+  const shop = await backedUp();
+  const { lastSuccess } = shop.status.backups;
+  for (const value of ['before-20260101T000000Z-ab12', '20200101T000000Z', DUMP, undefined, DUMP]) {
+    shop.annotations[DISCARD] = value;
+    await shop.settle();
+  }
+  expect(discards(shop)).toEqual([DUMP]);
+  expect(shop.status.backups).toEqual({ available: [], lastSuccess, running: false });
+});
+
+test('a discard that fails says so, and leaves the dump listed', async () => {
+  const shop = await backedUp();
+  shop.failing.add('discard');
+  shop.annotations[DISCARD] = DUMP;
+  await shop.settle();
+  expect(discards(shop)).toEqual([DUMP]);
+  expect(shop.status.backups).toMatchObject({ available: [DUMP], failure: expect.stringContaining("wasn't deleted") });
+});
