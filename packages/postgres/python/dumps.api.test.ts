@@ -89,6 +89,14 @@ test('a dump that is cut short is never handed over, and a restore names a view 
   expect(await next.sql("SELECT reltuples FROM pg_class WHERE relname = 't'")).toBe('50001');
 });
 
+test('a backup with rows that Postgres refuses names their table, and no value', async ({ start }) => {
+  const [source, copy] = [await start('app'), await start('app')];
+  await source.sql(`CREATE TABLE names AS SELECT 'secret'::varchar AS name;
+    UPDATE pg_attribute SET atttypmod = 6 WHERE attrelid = 'names'::regclass AND attname = 'name'`);
+  await source.backUp();
+  expect((await copy.restore()).text).toMatch(/^The rows of names can't be restored: value too long[^"]*$/);
+});
+
 test('more tables than one transaction can lock are restored and imported', async ({ start, folder }) => {
   const [source, copy, imported] = [await start('app'), await start('app'), await start('app')];
   // With the default settings, one transaction has no room for 2,500 of these.

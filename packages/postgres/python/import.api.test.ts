@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
@@ -161,6 +161,7 @@ const PROVIDERS = `CREATE ROLE anon; CREATE ROLE authenticated; CREATE ROLE read
   COMMENT ON POLICY "own; only" ON orders IS 'kept'; CREATE PUBLICATION realtime FOR TABLE orders;
   -- A table of an extension, whose rows are dumped, as those of pg_cron are. This one would do harm as a statement.
   CREATE TABLE extensions.jobs (id serial, command text); INSERT INTO extensions.jobs (command) VALUES ('; DROP TABLE public.orders; ''');
+  ALTER TABLE extensions.jobs ENABLE ROW LEVEL SECURITY;
   CREATE TABLE extensions.secrets (); ALTER EXTENSION file_fdw ADD TABLE extensions.secrets;
   ALTER EXTENSION file_fdw ADD TABLE extensions.jobs; ALTER EXTENSION file_fdw ADD SEQUENCE extensions.jobs_id_seq;
   UPDATE pg_extension SET extconfig = '{extensions.jobs, extensions.jobs_id_seq, extensions.secrets}'::regclass[], extcondition = '{"", "", ""}' WHERE extname = 'file_fdw'`;
@@ -180,6 +181,7 @@ test.for(FORMATS)(
       expect.stringContaining('Grants to other roles'),
       expect.stringContaining('The extension dblink: it takes a superuser'),
       "The extension pg_vault: the database's image lacks it.",
+      expect.stringContaining('run ALTER DATABASE "app db" SET search_path = "$user", public, extensions.'),
       expect.stringContaining('The role anon was made'),
       expect.stringContaining('The role authenticated was made'),
       expect.stringContaining('The rows of extensions.jobs,'),
@@ -211,7 +213,7 @@ COPY mail (address, tags) FROM stdin;\nA@b\t\\N\n\\.\nREVOKE ALL ON SCHEMA publi
   expect((await target.load(withOids, spec)).text).toContain('mail have OIDs');
   expect(await target.load(dump, spec)).toMatchObject({
     failed: false,
-    leftOut: [expect.stringContaining('default_tablespace'), expect.stringContaining('WITH OIDS')],
+    leftOut: [expect.stringContaining('default_tablespace'), expect.stringContaining('WITH OIDS'), expect.stringContaining('heroku_ext')],
   });
   expect(await target.sql("SELECT address FROM mail WHERE address = 'a@B'", AS_APP)).toBe('A@b');
 });
@@ -304,3 +306,25 @@ test("a dump runs with no superuser's rights, and its commands for psql don't ru
   expect(await target.load(dump)).toMatchObject({ failed: false });
   expect(await target.sql('SELECT loader FROM t')).toBe('app');
 });
+
+// Only Linux can limit another process, and only Linux runs the Job.
+test.runIf(process.platform === 'linux')(
+  'a psql from before \\restrict imports too, and can neither run a program nor open a file',
+  async ({ source, target, folder }) => {
+    await source.sql('CREATE TABLE t AS SELECT 1 AS n');
+    const dump = String(await source.dump('--create'));
+    const script = '#!/bin/bash\nPATH=${PATH#*:} exec psql "${@/#\\\\restrict/\\\\unknown}"\n';
+    writeFileSync(join(folder, 'psql'), script, { mode: 0o755 });
+    const older = { PATH: `${folder}:${target.path}` };
+    const unrestricted = Buffer.from(dump.replaceAll(/^\\(un)?restrict .*/gm, ''));
+    const file = join(folder, 'written');
+    const commands = `\\! touch ${file}\n\\o ${file}\nCREATE TABLE`;
+    expect(await target.load(edited(unrestricted, 'CREATE TABLE', commands), older)).toEqual({
+      failed: true,
+      text: expect.stringMatching(/^psql could not go on at line/),
+    });
+    expect(existsSync(file)).toBe(false);
+    expect(await target.load(unrestricted, older)).toEqual({ failed: false, text: '' });
+    expect(await target.sql('TABLE t')).toBe('1');
+  },
+);

@@ -33,6 +33,11 @@ SELECT format('The policy %I on %s is not for the app''s role, and that table fo
 FROM pg_policy JOIN pg_class c ON c.oid = polrelid
 WHERE relrowsecurity AND relforcerowsecurity AND NOT polroles && ARRAY[0::oid, relowner]
 
+-- step: schemas-off-the-path
+-- Heroku and Supabase put theirs on the path in ways that no dump shows.
+SELECT DISTINCT quote_ident(nspname) FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace
+WHERE extrelocatable AND extname <> 'pg_stat_statements' AND nspname <> ALL (current_schemas(true)) ORDER BY 1
+
 -- step: collation
 SELECT coalesce(to_jsonb(d) ->> 'datlocale', to_jsonb(d) ->> 'daticulocale', datcollate)
 FROM pg_database d WHERE datname = current_database()

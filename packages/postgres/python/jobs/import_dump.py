@@ -139,7 +139,7 @@ class Load:
                 raise StartOver
         elif is_extensions and command.startswith("INSERT INTO "):
             self.leave_rows(verdicts.table_of(error))
-        elif verdicts.is_of_no_account(error) or (is_extensions and command.startswith("SELECT pg_catalog.setval ")):
+        elif verdicts.is_of_no_account(error) or (is_extensions and verdicts.is_on_extension_table(error)):
             pass
         elif line := verdicts.left_out_by(error):
             self.want_spec_extensions(error)
@@ -292,6 +292,12 @@ class Load:
         for error in self.settings:
             self.apply_setting(error)
         user, database = name(self.user), name(os.environ["APP_DATABASE"])
+        if schemas := ", ".join(texts(STEPS["schemas-off-the-path"], **self.login)):
+            path = sql("SHOW search_path", **self.login)
+            self.left_out.append(
+                f"The extensions in {schemas} are not on the search path. If they were on the source's, run"
+                f" ALTER DATABASE {database} SET search_path = {path}, {schemas}."
+            )
         sql("DROP SCHEMA berth_import CASCADE", PGDATABASE=DATABASE)
         sql(
             f"""ALTER ROLE {user} NOBYPASSRLS PASSWORD NULL; REVOKE pg_write_all_data FROM {user};

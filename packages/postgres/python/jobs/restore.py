@@ -77,7 +77,15 @@ class Restore:
         with tempfile.NamedTemporaryFile("w", encoding="utf-8") as listing:
             listing.write(contents.use_list(entries))
             listing.flush()
-            run("pg_restore", *options, f"--use-list={listing.name}", self.file, PGDATABASE=self.database, **login)
+            try:
+                run("pg_restore", *options, f"--use-list={listing.name}", self.file, PGDATABASE=self.database, **login)
+            except Failure as failure:
+                # A value would follow in quotes, or after a colon.
+                rows = re.search(r'COPY failed for table "(.*?)": ERROR:  ([^":]*)', str(failure))
+                if not rows:
+                    raise
+                cause = rows[2].strip()
+                raise Failure(f"The rows of {rows[1]} can't be restored: {cause}. Use another backup.") from None
 
     def restore(self, entries: list[Entry], rights: Rights) -> None:
         """Not every dump has a list of roles. One that is missing is made, and its batch is tried again."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import os
 import re
 import resource
@@ -20,7 +19,6 @@ REPORT = re.compile(rb"psql:<stdin>:(\d+): (\w+): +(.*)", re.DOTALL)
 # What pg_dump writes for psql itself. The dot ends the rows of a COPY.
 OWN_COMMANDS = (b"\\restrict ", b"\\unrestrict ", b"\\encoding ")
 END_OF_ROWS = b"\\.\n"
-PR_SET_DUMPABLE = 4
 
 
 @dataclass
@@ -69,10 +67,11 @@ class Feeder(threading.Thread):
 
 
 def confine(psql: int) -> None:
-    """For a psql from before \\restrict: it can start no program, nor read this one's environment."""
+    """For a psql from before \\restrict: it can start no program, and open no file or connection."""
     if sys.platform == "linux":
         resource.prlimit(psql, resource.RLIMIT_NPROC, (0, 0))
-        ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+        # poll needs a limit of one, which standard input takes up.
+        resource.prlimit(psql, resource.RLIMIT_NOFILE, (1, 1))
 
 
 class Script:

@@ -90,6 +90,8 @@ def fatal(error: Error, missing_extensions: list[str]) -> Failure:
         cure = "Correct that in the source, or leave the table out with pg_dump --exclude-table."
     elif missing_extensions:
         cure = f"It may need an extension that was left out ({', '.join(missing_extensions)}). Remove that use of it."
+    elif error.code == "42883":
+        cure = "Dump the whole database. If a function calls it without its schema, give that one SET search_path."
     else:
         cure = "Dump the whole database, with its schema."
     return Failure(f"{subject}: {cause_of(error)}. {cure}")
@@ -102,12 +104,18 @@ def is_of_no_account(error: Error) -> bool:
         ("DROP ", "COMMENT ON ", "REVOKE ", "SET SESSION AUTHORIZATION ", "SELECT pg_catalog.lo_unlink ")
     ):
         return True
-    if command.startswith("ALTER ") and ("OWNER" in words or "DROP" in words):
+    if command.startswith("ALTER ") and {"OWNER", "DROP", "TRIGGER"} & set(words):
         return error.code in (*NO_SUCH_TABLE, *NO_SUCH_OBJECT, DENIED, "3D000")
     if command.startswith("SET "):
         # A setting of another version, or one for a superuser.
         return error.code in (*NO_SUCH_OBJECT, DENIED)
-    return error.code == DUPLICATE_SCHEMA or command.startswith(("ALTER EVENT TRIGGER ", "ALTER PUBLICATION "))
+    return error.code == DUPLICATE_SCHEMA or command.startswith("ALTER PUBLICATION ")
+
+
+def is_on_extension_table(error: Error) -> bool:
+    """What pg_dump writes for such a table, beside its rows."""
+    command = command_of(error)
+    return command.startswith("SELECT pg_catalog.setval ") or command.endswith(" ENABLE ROW LEVEL SECURITY ")
 
 
 def left_out_by(error: Error) -> str | None:

@@ -13,7 +13,8 @@ async function backedUp() {
 const discards = (shop) => shop.ran.filter(({ task }) => task === 'discard').map(({ env }) => env.DISCARD);
 
 test('a nightly dump that has not run yet, on a claim that has no volume yet, is no problem', async () => {
-  const shop = await SimulatedDatabase.running({});
+  const shop = new SimulatedDatabase({});
+  await shop.settle();
   shop.cluster.objects.get('PersistentVolumeClaim/shop-db-backups').status = { phase: 'Pending' };
   await shop.settle();
   expect(shop.cluster.objects.has('CronJob/shop-db-backup')).toBe(true);
