@@ -213,7 +213,11 @@ COPY mail (address, tags) FROM stdin;\nA@b\t\\N\n\\.\nREVOKE ALL ON SCHEMA publi
   expect((await target.load(withOids, spec)).text).toContain('mail have OIDs');
   expect(await target.load(dump, spec)).toMatchObject({
     failed: false,
-    leftOut: [expect.stringContaining('default_tablespace'), expect.stringContaining('WITH OIDS'), expect.stringContaining('heroku_ext')],
+    leftOut: [
+      expect.stringContaining('default_tablespace'),
+      expect.stringContaining('WITH OIDS'),
+      expect.stringContaining('heroku_ext'),
+    ],
   });
   expect(await target.sql("SELECT address FROM mail WHERE address = 'a@B'", AS_APP)).toBe('A@b');
 });
@@ -307,24 +311,26 @@ test("a dump runs with no superuser's rights, and its commands for psql don't ru
   expect(await target.sql('SELECT loader FROM t')).toBe('app');
 });
 
-// Only Linux can limit another process, and only Linux runs the Job.
-test.runIf(process.platform === 'linux')(
-  'a psql from before \\restrict imports too, and can neither run a program nor open a file',
-  async ({ source, target, folder }) => {
-    await source.sql('CREATE TABLE t AS SELECT 1 AS n');
-    const dump = String(await source.dump('--create'));
-    const script = '#!/bin/bash\nPATH=${PATH#*:} exec psql "${@/#\\\\restrict/\\\\unknown}"\n';
-    writeFileSync(join(folder, 'psql'), script, { mode: 0o755 });
-    const older = { PATH: `${folder}:${target.path}` };
-    const unrestricted = Buffer.from(dump.replaceAll(/^\\(un)?restrict .*/gm, ''));
-    const file = join(folder, 'written');
-    const commands = `\\! touch ${file}\n\\o ${file}\nCREATE TABLE`;
+test('a psql from before \\restrict imports too, and can neither run a program nor open a file', async ({
+  source,
+  target,
+  folder,
+}) => {
+  await source.sql('CREATE TABLE t AS SELECT 1 AS n');
+  const dump = String(await source.dump('--create'));
+  const script = '#!/bin/bash\nPATH=${PATH#*:} exec psql "${@/#\\\\restrict/\\\\unknown}"\n';
+  writeFileSync(join(folder, 'psql'), script, { mode: 0o755 });
+  const older = { PATH: `${folder}:${target.path}` };
+  const unrestricted = Buffer.from(dump.replaceAll(/^\\(un)?restrict .*/gm, ''));
+  const file = join(folder, 'written');
+  const commands = `\\! touch ${file}\n\\o ${file}\nCREATE TABLE`;
+  // Only Linux can limit another process, and only Linux runs the Job.
+  if (process.platform === 'linux')
     expect(await target.load(edited(unrestricted, 'CREATE TABLE', commands), older)).toEqual({
       failed: true,
       text: expect.stringMatching(/^psql could not go on at line/),
     });
-    expect(existsSync(file)).toBe(false);
-    expect(await target.load(unrestricted, older)).toEqual({ failed: false, text: '' });
-    expect(await target.sql('TABLE t')).toBe('1');
-  },
-);
+  expect(existsSync(file)).toBe(false);
+  expect(await target.load(unrestricted, older)).toEqual({ failed: false, text: '' });
+  expect(await target.sql('TABLE t')).toBe('1');
+});

@@ -12,6 +12,7 @@ import { type CacheReader, DamagedState, endOf, isOurs, type Reader, type Readin
 import { claimName, ordinalOf, POOLED } from './layout.ts';
 import { type Member, readMembers } from './members/members.ts';
 import { type PatroniState, patroniMapName, readPatroniState } from './members/patroni-state.ts';
+import { BACKUPS } from './state/backups.ts';
 import { FACTS, type Facts, readFacts } from './state/facts.ts';
 import { readStored } from './state/stored.ts';
 
@@ -77,7 +78,7 @@ export function observeCache(
     backupClaim: read.get(kinds.claim, backupClaim),
     configMaps: read.list(kinds.configMap),
     facts,
-    damage,
+    damage: damage ?? readStored(BACKUPS, [read.get(kinds.claim, backupClaim)]).damage,
     store,
     members: readMembers(pods, statefulSet, store),
     jobs: read.list(kinds.job),

@@ -37,9 +37,6 @@ class Upload:
         self.size = 0
         self.has_begun = self.has_ended = False
         self.failure: Failure | None = None
-        # An upload that was quicker has made a plain file, whose end says nothing.
-        if pipe.is_file():
-            raise Failure(f"The upload began before {pipe} was there. Try again.")
         os.mkfifo(pipe, 0o600)
         threading.Thread(target=self.receive, args=(pipe,), daemon=True).start()
 

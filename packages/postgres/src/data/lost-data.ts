@@ -1,6 +1,6 @@
 import { type Application } from '@berth/application';
 import { digest, type Readiness, stalled } from '@berth/plan';
-import { backupRecord } from '../dumps/backups.ts';
+import { backupRecord } from '../dumps/record.ts';
 import { ordinalOf } from '../layout.ts';
 import type { Observed } from '../observe.ts';
 import { isActive } from '../state/operation.ts';

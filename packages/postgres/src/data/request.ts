@@ -9,7 +9,7 @@ import {
 } from '@berth/application';
 import { digest } from '@berth/plan';
 import { resumeOf } from '../archive/resume.ts';
-import { backupRecord } from '../dumps/backups.ts';
+import { backupRecord } from '../dumps/record.ts';
 import type { Which } from '../messages/archive.ts';
 import type { Observed } from '../observe.ts';
 import { ANY_RESTORE_FROM } from '../state/migrations/facts.ts';

@@ -25,8 +25,14 @@ test('the newest good dumps are kept, and one fills a new Application before its
   const original = await contents('shop-db-0', 'shop-db');
   const second = await shop.backUp(() => ns.kubectl('create', 'job', 'scheduled', '--from=cronjob/shop-db-backup'));
   await shop.write('c');
+  await ns.exec('shop-db-0', 'createdb', 'reports');
   const third = await shop.backUp();
-  expect(await backups()).toEqual({ available: [third, second], lastSuccess: expect.any(String), running: false });
+  expect(await backups()).toEqual({
+    available: [third, second],
+    leftOut: ['reports'],
+    lastSuccess: expect.any(String),
+    running: false,
+  });
 
   // pg_dump can't read this table, whose file is gone.
   const lose = `psql -XAtq shop-db -c "CREATE TABLE broken AS SELECT 1; CHECKPOINT" && rm "$PGDATA/$(psql -XAt shop-db -c "SELECT pg_relation_filepath('broken')")"`;
@@ -36,11 +42,13 @@ test('the newest good dumps are kept, and one fills a new Application before its
   expect(health(await ns.get('application', 'shop')).state).toBe('degraded');
   await eventually(async () => expect(await shop.warnings()).toContain('BackupFailed'));
   expect((await backups()).available).toEqual([third, second]);
+  await shop.act('discard', third);
+  await eventually(async () => expect((await backups()).available).toEqual([second]));
   await ns.delete('application', 'shop');
 
   const copy = databaseApp(ns, 'copy');
   await copy.create({ dbname: 'other', restoreFrom: { application: 'shop', backup: '20200101T000000Z' } });
-  expect((await copy.failing('RestoreFailed')).message).toContain(`The volume has: ${second} ${third}`);
+  expect((await copy.failing('RestoreFailed')).message).toContain(`The volume has: ${second}.`);
   expect(await ns.list('pod', 'delivion.io/application=copy,delivion.io/component=app')).toEqual([]);
   await copy.edit({ restoreFrom: { backup: second } });
   await copy.ready();

@@ -2,14 +2,9 @@ import { expect, test } from 'vitest';
 import { DUMP, SimulatedDatabase } from '../../test/simulated-database.ts';
 
 const DISCARD = 'delivion.io/discard';
+const RECORD = 'delivion.io/backups';
 
-async function backedUp() {
-  const shop = await SimulatedDatabase.running({});
-  shop.annotations['delivion.io/backup'] = '1';
-  await shop.settle();
-  return shop;
-}
-
+const backedUp = () => SimulatedDatabase.running({});
 const discards = (shop) => shop.ran.filter(({ task }) => task === 'discard').map(({ env }) => env.DISCARD);
 
 test('a nightly dump that has not run yet, on a claim that has no volume yet, is no problem', async () => {
@@ -24,11 +19,12 @@ test('a nightly dump that has not run yet, on a claim that has no volume yet, is
 
 test('dumps before and after a restore are of one lineage', async () => {
   const shop = await backedUp();
+  const lineage = shop.primary.data.identifier;
   expect(await shop.restore(DUMP)).toMatchObject({ phase: 'Succeeded' });
   shop.annotations['delivion.io/backup'] = '2';
   await shop.settle();
-  const [before, after] = shop.ran.filter(({ task }) => task === 'backup').map(({ env }) => env.LINEAGE);
-  expect([before, after]).toEqual([expect.any(String), before]);
+  expect(shop.primary.data.identifier).not.toBe(lineage);
+  expect(shop.ran.at(-1)).toMatchObject({ task: 'backup', env: { LINEAGE: lineage } });
 });
 
 test('a dump is discarded once, and stays off the list that the last backup made', async () => {
@@ -49,4 +45,17 @@ test('a discard that fails says so, and leaves the dump listed', async () => {
   await shop.settle();
   expect(discards(shop)).toEqual([DUMP]);
   expect(shop.status.backups).toMatchObject({ available: [DUMP], failure: expect.stringContaining("wasn't deleted") });
+});
+
+test('a record of the dumps that is damaged stalls the database, and one without a version is read', async () => {
+  const shop = await backedUp();
+  const annotations = () => shop.cluster.objects.get('PersistentVolumeClaim/shop-db-backups').metadata.annotations;
+  const { version: _, ...record } = JSON.parse(annotations()[RECORD]);
+  annotations()[RECORD] = '{"available":';
+  await shop.settle();
+  expect(shop.condition('Stalled')).toMatchObject({ reason: 'StateDamaged', message: expect.stringContaining(RECORD) });
+  annotations()[RECORD] = JSON.stringify(record);
+  await shop.settle();
+  expect(shop.status.backups.available).toEqual([DUMP]);
+  expect(shop.tasks).toEqual([]);
 });

@@ -7,10 +7,10 @@ import { primaryOf } from '../members/members.ts';
 import type { Observed } from '../observe.ts';
 import { jobState } from '../pods/job-state.ts';
 import type { Task } from '../pods/jobs.ts';
+import { BACKUPS } from '../state/backups.ts';
+import { store } from '../state/stored.ts';
 import { type Dumping, dumpDiscardedBy, renderBackupJob, renderBackupSchedule, renderDiscardJob } from './jobs.ts';
-import { recordAnnotation, updatedRecord } from './record.ts';
-
-export { backupRecord } from './record.ts';
+import { updatedRecord } from './record.ts';
 
 export interface BackupPlan {
   /** Must be created before the claim is written, since the claim's annotation records the request as handled. */
@@ -57,7 +57,7 @@ export function planBackups(app: Application, observed: Observed, inputs: Backup
   if (outcome === 'failed')
     status.failure ??= `The dump ${dump} wasn't deleted: ${message} To try again, delete the Job ${discard?.metadata.name}.`;
 
-  const annotations = recordAnnotation({ ...record, handled: starts ? request : handled });
+  const annotations = store(BACKUPS, { ...record, handled: starts ? request : handled });
   return {
     job: starts ? latest : dump && !discard ? renderDiscardJob(app, inputs.image, dump) : undefined,
     keep: [

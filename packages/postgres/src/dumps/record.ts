@@ -1,39 +1,17 @@
-import { type BackupsStatus, GROUP } from '@berth/application';
 import type { Job } from '@berth/kube';
-import { parseJson } from '@berth/plan';
 import type { BackedUp } from '../messages/dumps.ts';
 import type { Observed } from '../observe.ts';
 import { jobState } from '../pods/job-state.ts';
+import { BACKUPS, type BackupRecord } from '../state/backups.ts';
+import { readStored } from '../state/stored.ts';
 import { dumpDiscardedBy } from './jobs.ts';
 
-/** On the backup claim, so that it outlives the Jobs and the Application. */
-const RECORD = `${GROUP}/backups`;
-
-type BackupRecord = Omit<BackupsStatus, 'running'> & {
-  handled?: string;
-  /** The last backup's Job still lists them. */
-  discarded?: string[];
-};
-
-const KEYS: (keyof BackupRecord)[] = [
-  'available',
-  'lastSuccess',
-  'lastFailure',
-  'failure',
-  'handled',
-  'leftOut',
-  'discarded',
-];
 const LONGEST_FAILURE = 500;
 /** As many as backup.py lists. */
 const MOST_DISCARDED = 120;
 
-export const backupRecord = ({ backupClaim }: Observed): BackupRecord =>
-  parseJson(backupClaim?.metadata.annotations?.[RECORD]);
-
-export const recordAnnotation = (record: BackupRecord): Record<string, string> => ({
-  [RECORD]: JSON.stringify(record, KEYS),
-});
+/** `observe` has stalled on any damage. */
+export const backupRecord = ({ backupClaim }: Observed): BackupRecord => readStored(BACKUPS, [backupClaim]).value ?? {};
 
 /** With what the Jobs that have ended say. */
 export function updatedRecord(observed: Observed, backups: Job[], discards: Job[]): BackupRecord {
