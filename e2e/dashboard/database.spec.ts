@@ -157,7 +157,7 @@ const withOwnStatus = test.extend({
   berth: async ({ cluster, ns, startBerth }, use, testInfo) => {
     const { token } = await createAccount(ns, [
       { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
-      { apiGroups: ['delivion.io'], resources: ['applications'], verbs: ['patch'] },
+      { apiGroups: ['delivion.io'], resources: ['applications'], verbs: ['create', 'patch'] },
     ]);
     const config = parse(await readFile(cluster.kubeconfig, 'utf8'));
     config.users[0].user = { token };
@@ -203,5 +203,78 @@ withOwnStatus(
     await button(page, 'Start with an empty database').click();
     await confirm(page, 'Start empty');
     expect((await ns.get('application', 'shop')).metadata.annotations['delivion.io/start-empty']).toBe('7311');
+  },
+);
+
+withOwnStatus(
+  'an import shows its phases and what it left out, and kept data is brought back or deleted',
+  async ({ page, ns }) => {
+    await ns.apply(application('shop', { database: true }));
+    const show = (database: object) =>
+      ns.kubectl(
+        'patch',
+        'application',
+        'shop',
+        '--subresource=status',
+        '--type=merge',
+        '-p',
+        JSON.stringify({ status: { database } }),
+      );
+    const asked = async (action: string) =>
+      (await ns.get('application', 'shop')).metadata.annotations[`delivion.io/${action}`];
+    const [dump, undo, now] = ['20260102T030000Z', 'before-20260102T113000Z-ab12', new Date().toISOString()];
+    const dialog = page.getByRole('dialog');
+    await show({
+      backups: { available: [dump], leftOut: ['reports'] },
+      restore: { phase: 'Restoring', request: 'import#1', message: 'Loading the dump.', startedAt: now },
+    });
+    await page.goto(pathOf(ns, 'shop', 'database'));
+    await expect(page.getByRole('list', { name: 'Phases' }).getByRole('listitem')).toHaveText([
+      /Check/,
+      /Restore/,
+      /Save/,
+      /Cut over/,
+    ]);
+    await expect(card(page, 'Backups')).toContainText(
+      /schedule \d+ [1-4] .*other databases: reports.*lost with the namespace/,
+    );
+
+    await show({
+      restore: {
+        phase: 'Succeeded',
+        message: 'Imported the dump.',
+        endedAt: now,
+        undo,
+        leftOut: ['The event trigger audit.'],
+      },
+      kept: [{ name: undo, replacedAt: now, replacedBy: 'an import', until: '2099-01-01T00:00:00Z' }],
+    });
+    await expect(page.getByRole('list', { name: 'Left out or changed' })).toHaveText('The event trigger audit.');
+    await expectAccessible(page);
+    await button(card(page, 'Kept data'), 'Bring back').click();
+    await expect(dialog).toContainText('The app keeps running');
+    await dialog.getByRole('checkbox', { name: 'Hold the app' }).check();
+    await expect(dialog).toContainText('The app is stopped');
+    await field(page, 'Type shop to confirm').fill('shop');
+    await confirm(page, 'Restore');
+    expect(await asked('restore')).toMatch(new RegExp(`^${undo}#\\w+ hold$`));
+
+    for (const name of [dump, undo]) {
+      await button(page, `Delete ${name}`).click();
+      await field(page, 'Type shop to confirm').fill('shop');
+      await confirm(page, 'Delete');
+      expect(await asked('discard')).toBe(name);
+    }
+
+    await ns.create({
+      ...retainedClaim,
+      metadata: { name: 'data-shop-copy-db-0', labels: labelsFor('shop-copy', 'database') },
+    });
+    await eventually(async () =>
+      (await page.request.get('/api/trpc/database.retained')).text().then((text) => text.includes('shop-copy')),
+    );
+    await button(page, `Make an Application from ${dump}`).click();
+    await expect(dialog).toContainText('A deleted shop-copy has left retained data');
+    await expect(button(dialog, 'Replace its data')).toBeDisabled();
   },
 );

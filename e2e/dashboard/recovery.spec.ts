@@ -2,15 +2,8 @@ import { eventually } from '@berth/testing';
 import { button, card, confirm, field, health, openTab, rows } from '../fixtures/dashboard.ts';
 import { expect, expectAccessible, test } from '../fixtures/test.ts';
 
-test('an archive made in the form is restored to just before a release, and copied', async ({
-  page,
-  ns,
-  cluster,
-  expectedErrors,
-}) => {
+test('an archive made in the form is restored to just before a release, and copied', async ({ page, ns, cluster }) => {
   test.setTimeout(600_000);
-  // The copy's dialog asks whether its name is taken.
-  expectedErrors.push(/404/);
   const { archive } = await cluster.startObjectStore(ns.name);
   const sql = (query: string, name = 'shop') =>
     eventually(() => ns.exec(`${name}-db-0`, 'psql', '-XAtqc', query, `${name}-db`));
@@ -46,11 +39,12 @@ test('an archive made in the form is restored to just before a release, and copi
   await field(page, 'Type shop to confirm').fill('shop');
   await expectAccessible(page);
   await confirm(page, 'Restore');
-  await expect(page.getByRole('list', { name: 'Phases' }).locator('[aria-current]')).toHaveText('Restore');
+  await expect(page.getByRole('list', { name: 'Phases' }).locator('[aria-current]')).toHaveText(/^Restore/);
   await expect(button(page, 'Undo')).toBeVisible();
   await expect(health(page)).toHaveText('Ready');
   expect(await sql('TABLE notes')).toBe('kept');
   await expect(card(page, 'Recovery')).toContainText('in 2 windows');
+  await expect(rows(page, 'Kept data')).toHaveText([/before-.*The data as of/]);
   await openTab(page, 'History');
   await expect(page.getByText(/Restored the data as of/).first()).toBeVisible();
 

@@ -92,6 +92,12 @@ test("a request's options are read back as they were written", () => {
   expect(parseRestoreRequest(restoreRequest('import', options))).toEqual({ kind: 'import', ...options });
 });
 
+test('a request that the operator would pass over is refused', () => {
+  expect(whyNotRestorable(shop, 'import')).toContain('has not started');
+  const filling = { ...shop, status: { database: { restore: { phase: 'Restoring' } } } };
+  expect(whyNotRestorable(filling, 'cancel')).toContain('first fill');
+});
+
 test.for([
   ['latest', /keeps running.* Hold it\. .*can be undone\. Unlogged/],
   ['20260101T000000Z#1 hold no-undo', /is stopped.*can't be undone\.$/],

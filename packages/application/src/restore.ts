@@ -112,15 +112,17 @@ export function whyNotArchived(archive: ArchiveStatus | undefined, seconds: numb
 /** Why a restore in place can't be asked for now, as far as the Application itself shows. */
 export function whyNotRestorable(resource: ApplicationResource, value: string): string | undefined {
   const { enable, existingSecret, archive, restoreFrom } = normalizeDatabase(resource.spec.database);
-  const { restore, backups, kept = [], archive: archived } = resource.status?.database ?? {};
+  const { restore, backups, members, kept = [], archive: archived } = resource.status?.database ?? {};
   const target = parseRestoreRequest(value);
   if (!enable || existingSecret) return `Berth runs no database for ${resource.metadata.name}.`;
   if (target.kind === 'invalid') return target.message;
   const blocked = whyBlocked(resource);
   if (blocked) return blocked;
-  if (target.kind === 'cancel') return isRestoring(restore) ? undefined : 'No restore is running.';
+  if (target.kind === 'cancel' && !isRestoring(restore)) return 'No restore is running.';
+  if (target.kind === 'cancel')
+    return restore?.request ? undefined : "A database's first fill can't be cancelled. Change or remove restoreFrom.";
   if (isRestoring(restore)) return 'A restore is running. Wait until it has ended, or cancel it.';
-  if (target.kind === 'import') return undefined;
+  if (target.kind === 'import') return members?.length ? undefined : 'The database has not started. Wait until it has.';
   if (target.kind === 'undo')
     return kept.some(({ name }) => name === target.name) ? undefined : `The data ${target.name} is no longer kept.`;
   if (target.kind === 'source') return restoreFrom ? undefined : 'The Application has no restoreFrom.';

@@ -58,7 +58,7 @@ test.for([
   ["a plain dump with another's tables", () => dumpOf(), '--no-owner'],
 ])('%s leaves nothing', async ([, make, cause]) => {
   const { load } = await emptyDatabase();
-  await expect(load(await make())).rejects.toThrow(new RegExp(`${cause}.* now has 0 tables`));
+  await expect(load(await make())).rejects.toThrow(new RegExp(`${String(cause)}.* now has 0 tables`));
 });
 
 test('a script that commits by itself, and then fails, is not said to have left nothing', async () => {

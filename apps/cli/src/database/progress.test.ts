@@ -50,7 +50,7 @@ test('a backup ends with a new dump and, with an archive, a new base backup', ()
 test('a success lists what was left out, and its undo', () => {
   const ended = { ...restore('Succeeded').restore, leftOut: ['One.', 'Two.'], undo: 'before-x' };
   expect(restoreProgress(shop({ restore: ended }), shop({}))).toEqual({
-    done: 'Said.\n  One.\n  Two.\nTo undo it: berth db restore shop before-x -n team',
+    done: 'Said.\n  One.\n  Two.\nUndo: berth db restore shop before-x -n team',
   });
 });
 

@@ -43,7 +43,7 @@ const outcomeOf = ({ metadata }: ApplicationResource, { message, leftOut = [], u
   [
     message,
     ...leftOut.map((line) => `  ${line}`),
-    ...(undo ? [`To undo it: berth db restore ${metadata.name} ${undo} -n ${metadata.namespace}`] : []),
+    ...(undo ? [`Undo: berth db restore ${metadata.name} ${undo} -n ${metadata.namespace}`] : []),
   ].join('\n');
 
 export function restoreProgress(live: ApplicationResource, asked: ApplicationResource): Progress {

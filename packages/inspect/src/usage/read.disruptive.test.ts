@@ -90,13 +90,14 @@ test('consumption covers the app and its database, with live use while metrics a
         memory: { requested: 64 * MI, limit: 128 * MI },
         storage: 0,
       },
-      { component: 'database', pods: 1, cpu: { requested: 0.05, limit: 1 }, storage: 2048 * MI },
+      // The member's volume, and that of the dumps.
+      { component: 'database', pods: 1, cpu: { requested: 0.05, limit: 1 }, storage: 4096 * MI },
     ],
     total: {
       pods: 3,
       cpu: { requested: 0.07, limit: null },
       memory: { requested: 192 * MI, limit: 640 * MI },
-      storage: 2048 * MI,
+      storage: 4096 * MI,
     },
   };
   expect(await readUsage(client, ref)).toMatchObject({ ...asked, metrics: 'absent' });

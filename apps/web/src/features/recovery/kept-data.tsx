@@ -21,8 +21,8 @@ export function KeptData(): ReactNode {
         rowKey={({ name }) => name}
         empty=""
         columns={[
-          { title: 'Name', hideOnPhone: true, cell: ({ name }) => <code className="text-xs">{name}</code> },
           { title: 'Replaced', cell: ({ replacedAt }) => <Ago of={replacedAt} /> },
+          { title: 'Name', hideOnPhone: true, cell: ({ name }) => <code className="text-xs">{name}</code> },
           {
             title: 'By',
             className: '',

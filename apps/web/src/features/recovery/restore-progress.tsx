@@ -83,7 +83,6 @@ function Running({ restore }: { restore: RestoreStatus }): ReactNode {
 
 function Succeeded({ restore: last }: { restore: RestoreStatus }): ReactNode {
   const { endedAt, undo, message, leftOut = [] } = last;
-  const { kept = [] } = useCurrentApplication().app.status.database ?? {};
   const [now, openAt, { restore }] = [useNow(), useOpenAt(), useActions()];
   if (!endedAt || now - Date.parse(endedAt) > SHOWN_FOR_MS) return null;
   return (
@@ -95,8 +94,7 @@ function Succeeded({ restore: last }: { restore: RestoreStatus }): ReactNode {
         </>
       }
       action={
-        undo &&
-        kept.some(({ name }) => name === undo) && (
+        undo && (
           <Button disabledReason={restore?.disabledReason} onClick={() => openAt('restore', undo)}>
             Undo
           </Button>
