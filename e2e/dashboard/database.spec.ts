@@ -231,7 +231,7 @@ withOwnStatus(
     await page.goto(pathOf(ns, 'shop', 'database'));
     await expect(page.getByRole('list', { name: 'Phases' }).getByRole('listitem')).toHaveText([
       /Check/,
-      /Restore/,
+      /Build/,
       /Save/,
       /Cut over/,
     ]);

@@ -39,7 +39,7 @@ test('an archive made in the form is restored to just before a release, and copi
   await field(page, 'Type shop to confirm').fill('shop');
   await expectAccessible(page);
   await confirm(page, 'Restore');
-  await expect(page.getByRole('list', { name: 'Phases' }).locator('[aria-current]')).toHaveText(/^Restore/);
+  await expect(page.getByRole('list', { name: 'Phases' }).locator('[aria-current]')).toHaveText('Build the new data');
   await expect(button(page, 'Undo')).toBeVisible();
   await expect(health(page)).toHaveText('Ready');
   expect(await sql('TABLE notes')).toBe('kept');

@@ -72,11 +72,12 @@ test.for([
 });
 
 test('a discard ends once the name is no longer listed', () => {
-  const asking = (name, available) => ({
+  const asking = (name, available, failure) => ({
     metadata: { annotations: { 'delivion.io/discard': name } },
-    status: { database: { backups: { available } } },
+    status: { database: { backups: { available, failure } } },
   });
   expect(discardProgress(asking('a', ['a', 'b']), asking('a'))).toHaveProperty('waiting');
   expect(discardProgress(asking('b', ['a', 'b']), asking('a'))).toHaveProperty('failed');
+  expect(discardProgress(asking('a', ['a'], "The dump a wasn't deleted: Why."), asking('a'))).toHaveProperty('failed');
   expect(discardProgress(asking('a', ['b']), asking('a'))).toEqual({ done: 'Deleted a.' });
 });

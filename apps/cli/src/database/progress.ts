@@ -74,6 +74,8 @@ export function cancelProgress(live: ApplicationResource, before: ApplicationRes
 export function discardProgress(live: ApplicationResource, asked: ApplicationResource): Progress {
   const [value, name = ''] = [live, asked].map(({ metadata }) => metadata.annotations?.[ACTIONS.discard]);
   if (!discardable(live).includes(name)) return { done: `Deleted ${name}.` };
+  const { failure } = live.status?.database?.backups ?? {};
+  if (failure?.startsWith(`The dump ${name} wasn't deleted`)) return { failed: failure };
   if (value !== name) return { failed: `Someone else has changed delivion.io/discard, and ${name} is still listed.` };
   return { waiting: `Waiting until ${name} is deleted.` };
 }

@@ -14,7 +14,7 @@ import { type Phase, phasesOf } from './phases.ts';
 const TITLES: Partial<Record<Phase, string>> = {
   Checking: 'Check the target',
   Holding: 'Stop the app',
-  Restoring: 'Restore beside the data',
+  Restoring: 'Build the new data',
   Saving: 'Save the last writes',
   Starting: 'Cut over',
 };
