@@ -320,7 +320,7 @@ test('a psql from before \\restrict imports too, and can neither run a program n
   const dump = String(await source.dump('--create'));
   const script = '#!/bin/bash\nPATH=${PATH#*:} exec psql "${@/#\\\\restrict/\\\\unknown}"\n';
   writeFileSync(join(folder, 'psql'), script, { mode: 0o755 });
-  const older = { PATH: `${folder}:${target.path}` };
+  const older = { PATH: [folder, target.path].join(':') };
   const unrestricted = Buffer.from(dump.replaceAll(/^\\(un)?restrict .*/gm, ''));
   const file = join(folder, 'written');
   const commands = `\\! touch ${file}\n\\o ${file}\nCREATE TABLE`;
