@@ -69,8 +69,8 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
 
   const { salt } = credentials;
   const isBusy = isActive(operation) || !!data.withholdsDatabase;
-  const orders = renderOrders(app, { archives, disksize, salt, flush: data.flush, isBusy, isUnproven: false });
-  const archive = planArchive(app, observed, archives.own, orders.archives);
+  const orders = renderOrders(app, { archives, disksize, salt, flush: data.flush, isBusy });
+  const archive = planArchive(app, observed, archives.own);
   const facts = nextFacts(app, observed, data, {
     dbname,
     user,

@@ -58,12 +58,7 @@ function news(before: KnownArchive | undefined, { backups = [], windows = [] }: 
   return [{ reason: 'BaseBackupTaken', message }];
 }
 
-export function planArchive(
-  app: Application,
-  { members, facts }: Observed,
-  access: Access | undefined,
-  isOn = true,
-): ArchivePlan {
+export function planArchive(app: Application, { members, facts }: Observed, access: Access | undefined): ArchivePlan {
   if (!app.database.archive) return { degraded: [], notes: [] };
   const report = primaryOf(members)?.report.recovery?.archive ?? {};
   const { since, windows, backups } = report.windows ? report : (facts.archive ?? {});
@@ -79,16 +74,10 @@ export function planArchive(
   const isGrowing = report.windows?.some(({ to }) => !to);
   // After a failover, the facts stand in until the new primary has read the bucket.
   const isCovered = report.windows ? isGrowing : facts.archive?.windows?.some(({ to }) => !to);
-  const closed = isOn
-    ? known
-    : {
-        ...known,
-        windows: windows?.map(({ from, to = facts.operation?.since }) => ({ from, to })),
-      };
   return {
-    known: closed,
+    known,
     status: {
-      ...closed,
+      ...known,
       backingUp: report.backingUp,
       backupFailed: report.backupFailure ? true : undefined,
       failure: degraded[0]?.message,

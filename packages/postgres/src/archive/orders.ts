@@ -8,8 +8,6 @@ export interface OrderInputs {
   archives: Archives;
   /** Data is being looked for or replaced. */
   isBusy: boolean;
-  /** The members' data may yet be given up, and so must not become the archive's latest. */
-  isUnproven: boolean;
   /** For the primary: archive the WAL up to now, and answer with this. */
   flush?: string;
   disksize: string;
@@ -26,8 +24,8 @@ function retentionSeconds(retention = DEFAULT_RETENTION): number {
  */
 export function renderOrders(
   app: Application,
-  { archives, isBusy, isUnproven, flush, disksize, salt }: OrderInputs,
-): { values: Values; revision: string; archives?: boolean } {
+  { archives, isBusy, flush, disksize, salt }: OrderInputs,
+): { values: Values; revision: string } {
   const values: Values = {};
   function stored(which: Which): Location | undefined {
     const { ca, ...location } = archives[which]?.location ?? {};
@@ -40,8 +38,7 @@ export function renderOrders(
   const retention = retentionSeconds(app.database.archive?.retention);
   const orders = {
     locations,
-    archive:
-      locations.own && !isUnproven ? { ...locations.own, retention, diskBytes: parseQuantity(disksize) } : undefined,
+    archive: locations.own && { ...locations.own, retention, diskBytes: parseQuantity(disksize) },
     application: app.uid,
     claim: namedWriter(app) === writerId(app) ? digest(app.actions.archiveWriter) : undefined,
     restoreFrom: restoreFromDigest(app),
@@ -52,6 +49,5 @@ export function renderOrders(
   return {
     values: { ...values, [ORDERS_KEY]: JSON.stringify({ ...orders, revision }) },
     revision,
-    archives: !isUnproven,
   };
 }

@@ -29,7 +29,6 @@ export const Orders = z
   .object({
     revision: z.string(),
     locations: z.object({ own: Location.optional(), source: Location.optional() }),
-    /** Absent while the members' data may yet be given up. */
     archive: Archiving,
     /** The Application's UID. */
     application: z.string(),
