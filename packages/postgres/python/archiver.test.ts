@@ -121,7 +121,13 @@ describe('an archive has one writer', () => {
       restoreFrom: null,
       request: null,
       spans: [
-        { opened, until, marked: until, segment: '', backups: [{ label: `0${opened}.0000F`, at: opened, bytes: 1 }] },
+        {
+          opened,
+          until,
+          marked: until,
+          segment: '0'.repeat(24),
+          backups: [{ label: `0${opened}.0000F`, at: opened, bytes: 1 }],
+        },
       ],
     });
     const stored = { p1: folder(1e9 - 4000, 1e9 - 3000), p2: folder(1e9 - 2000, 1e9 - 100) };
@@ -156,5 +162,5 @@ test('nothing that a restore within the retention needs is ever deleted, nor a f
       }
     }
   }
-  expect([...kinds].sort()).toEqual(['own backup', 'own folder', "predecessor's folder"]);
+  expect(kinds).toEqual(new Set(['own backup', 'own folder', "predecessor's folder"]));
 });

@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Iterator, NamedTuple
 
 import catalog
 import writers
@@ -65,6 +65,11 @@ def query(script: str) -> str:
 
 def is_waiting(name: str) -> bool:
     return (STATUS / f"{name}.ready").exists()
+
+
+def history_of(segment: str) -> str:
+    file = WAL / f"{segment[:8]}.history"
+    return file.read_text() if file.exists() else ""
 
 
 def is_last_commit(marker: Marker) -> bool:
@@ -133,6 +138,8 @@ class Archiver:
             # Other data has been live since, and the time between belongs to that.
             span["closed"] = True
             self.catalog["base"] = {"backup": span["backups"][-1], "segment": span["segment"]}
+        if span and not self.confirmed:
+            self.catch_up(span["segment"])
         self.is_loaded, self.next_mark = True, 0
         self.summarize()
         LAST_ERROR.unlink(missing_ok=True)
@@ -220,20 +227,27 @@ class Archiver:
         self.catalog["spans"].append(span)
         return span
 
-    def is_archived(self, first: str, last: str) -> bool:
-        """It pushes what a former primary had yet to push, as far as this member still has it."""
-        history_file = WAL / f"{last[:8]}.history"
-        history = history_file.read_text() if history_file.exists() else ""
-        if not catalog.descends_from(first, last, history):
-            return False
+    def missing(self, first: str, last: str) -> Iterator[str]:
+        """The files from one segment to another that the bucket lacks."""
         listings: dict[str, set[str]] = {}
-        for name in catalog.files_between(first, last, history):
+        for name in catalog.files_between(first, last, history_of(last)):
             folder = wal_folder() + ("" if "." in name else f"/{name[:16]}")
             if folder not in listings:
                 listings[folder] = {file.partition("-")[0] for file in self.repository.files(folder)}
-            if name not in listings[folder] and not self.push(WAL / name):
-                return False
-        return True
+            if name not in listings[folder]:
+                yield name
+
+    def catch_up(self, first: str) -> None:
+        """Pushes what a former primary had yet to push, before a marker brings on the checkpoint that removes it."""
+        current = query("SELECT pg_walfile_name(pg_current_wal_insert_lsn())")
+        for name in self.missing(first, current):
+            if (STATUS / f"{name}.done").exists():
+                self.push(WAL / name)
+
+    def is_archived(self, first: str, last: str) -> bool:
+        """It pushes what is missing, as far as this member still has it."""
+        is_related = catalog.descends_from(first, last, history_of(last))
+        return is_related and all(self.push(WAL / name) for name in self.missing(first, last))
 
     def push(self, file: Path) -> bool:
         """From a copy, since a checkpoint may rename the segment and write over it meanwhile."""

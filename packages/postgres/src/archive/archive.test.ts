@@ -17,7 +17,7 @@ const shop = (uid, writer?: string) =>
 const degraded = (app, archive) =>
   planArchive(
     app,
-    { members: [{ isPrimary: true, role: 'primary', report: { recovery: { archive } } }], facts: {} },
+    { members: [{ ready: true, role: 'primary', report: { recovery: { archive } } }], facts: {} },
     undefined,
   ).degraded;
 
