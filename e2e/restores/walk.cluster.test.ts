@@ -20,7 +20,7 @@ const SOURCES = {
 /** Each may give what ends it. The writer's pool is an open session in all of them. */
 const DISTURBANCES = {
   'kill Berth': ({ operator }) => operator.restart(),
-  cancel: async ({ shop }) => void (await shop.act('restore', 'cancel')),
+  cancel: ({ shop }) => shop.act('restore', 'cancel').then(() => undefined),
   async delete({ ns }) {
     const { spec, metadata } = await ns.get('application', 'shop');
     await ns.delete('application', 'shop');

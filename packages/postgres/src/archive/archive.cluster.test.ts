@@ -100,8 +100,11 @@ test('an archive joins a running database, names what is wrong, and outlasts an 
   expect(await shop.notes()).toEqual(['before', 'in the outage']);
   for (const member of ['shop-db-0', 'shop-db-1']) {
     expect(await ns.exec(member, 'psql', '-XAtc', 'SELECT count(*) FROM notes', 'shop-db')).toBe('2');
-    await eventually(async () => expect(await ns.exec(member, 'ls', '/data')).not.toContain('generations'));
+    expect(await ns.exec(member, 'ls', '/data/generations')).toBe('first');
   }
+  await shop.act('discard', (await shop.status()).restore.undo);
+  for (const member of ['shop-db-0', 'shop-db-1'])
+    await eventually(async () => expect(await ns.exec(member, 'ls', '/data/generations')).toBe(''));
 
   const logs = await ns.kubectl('logs', '--selector=cluster-name', '--tail=-1');
   const said = [
