@@ -53,6 +53,8 @@ export interface Desired<T extends KubeObject = KubeObject> {
   edit?(live: T): T;
   /** Delete it while an earlier object in its sequence has a name conflict. */
   deleteOnConflict?: boolean;
+  /** Its failure stops the rest of its sequence, but no step and no pruning. The report has to tell of it. */
+  isOptional?: boolean;
   /** It is Berth's own bookkeeping, so writing it is not recorded as a change. */
   quiet?: boolean;
   /** The field of the spec that names it. */

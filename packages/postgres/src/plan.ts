@@ -8,6 +8,7 @@ import { planPooler, renderPooler } from './access/pooler.ts';
 import { planSetup } from './access/setup.ts';
 import { planArchive } from './archive/archive.ts';
 import { renderOrders } from './archive/orders.ts';
+import { abandonedJobs } from './data/build.ts';
 import { membersToReplace } from './data/cut-over.ts';
 import { type Inputs, planData } from './data/plan.ts';
 import { ruleOf } from './data/steps.ts';
@@ -109,9 +110,10 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
     ...desired(claims, 'amend'),
     ...patroni.objects,
     ...desired([statefulSet]),
-    ...desired([data.settings.checkJob, backups.job, backups.claim], 'amend'),
-    ...desired([backups.schedule]),
+    ...desired([data.settings.checkJob], 'amend'),
   ];
+  // A quota that has no room for the dumps must not hold up the database.
+  const dumps = [...desired([backups.job, backups.claim], 'amend'), ...desired([backups.schedule])];
 
   // Pods get a new password only once Postgres has it.
   const servedLogin = (observed.hasData && !loginWorks && intactLogin(liveConnection)) || login;
@@ -141,6 +143,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
         ...desired([...backups.keep, ...earlierScripts(observed, scripts)], 'leave'),
         ...desired(pooler.runs ? renderPooler(app, pooling) : []),
         ...extras.secrets.map((object) => ({ object, field: 'spec.database.spec.roles' })),
+        ...(isWithheld ? [] : dumps).map((each) => ({ ...each, isOptional: true })),
       ],
       inline.map((object) => ({ object, field: `spec.database.spec.${object.kind.toLowerCase()}.metadata.name` })),
     ],
@@ -150,6 +153,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
       ...expansionSteps(observed.backupClaim, backupStorage),
       ...memberWrites(step),
       ...(operation ? membersToReplace(operation, observed) : []).map(({ pod }) => ({ delete: pod })),
+      ...abandonedJobs(observed, data.objects).map((job) => ({ delete: job })),
       ...refresh.steps,
     ],
     report: reportPostgres(app, observed, {

@@ -38,6 +38,8 @@ const UPDATING = progressing('Updating', 'The members are about to change.');
 /** On the app's pods. They roll after a cut-over, since they may remember rows and types of the data before it. */
 const CUT_OVER = `${GROUP}/cut-over`;
 const ROUTED_AFTER_MS = 3000;
+/** No change of a quota is watched. */
+const REFUSED_MS = 30_000;
 
 /** A Service leads to a pod only a moment after it has become ready. */
 function isRouted(primary: Member | undefined, now: number): boolean {
@@ -48,13 +50,21 @@ function isRouted(primary: Member | undefined, now: number): boolean {
 export const reportPostgres =
   (app: Application, observed: Observed, inputs: ReportInputs): Plan['report'] =>
   (results) => {
-    const { data, facts, loginWorks, step, backups, archive, statefulSet, connection, inline } = inputs;
+    const { data, facts, loginWorks, step, archive, statefulSet, connection, inline } = inputs;
     const { isWithheld, warnings } = data;
     const isReplacing = isActive(data.operation);
     const { members, now } = observed;
     const primary = primaryOf(members);
     const { applied, live } = results(statefulSet);
-    const summary = databaseReadiness(app, observed, { ...inputs, warnings });
+    const { job, claim, schedule, status } = inputs.backups;
+    const refusal = applied
+      ? [job, claim, schedule].map((each) => each && results(each).failure).find(Boolean)
+      : undefined;
+    const backups =
+      refusal?.state === 'stalled'
+        ? { ...inputs.backups, status: { ...status, running: false, failure: refusal.message } }
+        : inputs.backups;
+    const summary = databaseReadiness(app, observed, { ...inputs, backups, warnings });
     const isChanging = live?.metadata.generation !== observed.statefulSet?.metadata.generation;
     const readiness =
       ((isReplacing || isWithheld) && data.readiness) ||
@@ -87,6 +97,7 @@ export const reportPostgres =
       [...observed.createErrors.values()].includes(undefined);
     const recheckMs = soonest([
       polls ? POLL_MS : undefined,
+      refusal && (refusal.state === 'stalled' ? REFUSED_MS : POLL_MS),
       ...members.map((member) => outOfMemoryMs(member, now) || undefined),
       ...(kept ?? []).map((each) => Math.max(POLL_MS, keptUntil(each) - now)),
     ]);

@@ -36,6 +36,8 @@ export class SimulatedDatabase {
   /** Each row whose write a client saw acknowledged, with the generation that took it. */
   acknowledged = [];
   reasons = [];
+  /** The error with which the API server answers a write. */
+  refuse = (_write) => undefined;
   annotations = {};
   spec = {};
   container = {};
@@ -76,7 +78,7 @@ export class SimulatedDatabase {
     const manifest = application('shop', { ...this.spec, database: { spec: this.database } }, this.container);
     const jobPods = this.#jobPods.filter((pod) => cluster.objects.get(pod.job)?.metadata.uid === pod.jobUid);
     cluster.pods = [...this.members.map(({ pod }) => pod), this.client, ...jobPods].filter(Boolean);
-    cluster.refuse = () => (cluster.writes.length >= writes ? refusal(500) : undefined);
+    cluster.refuse = (write) => (cluster.writes.length >= writes ? refusal(500) : this.refuse(write));
     const { status } = cluster;
     const metadata = { name: 'shop', uid: this.uid, annotations: this.annotations };
     const { notes, problem } = await cluster.reconcile({ ...manifest, metadata });

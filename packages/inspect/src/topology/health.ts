@@ -1,4 +1,4 @@
-import { type ApplicationResource, health, kstatus, LABELS } from '@berth/application';
+import { type ApplicationResource, health, kstatus, LABELS, names } from '@berth/application';
 import type { Deployment, Job, KubeObject, PersistentVolumeClaim, Pod } from '@berth/kube';
 import { summarizePod } from '../pod.ts';
 import { APPLICATION } from './built-in.ts';
@@ -54,8 +54,12 @@ function jobHealth(job: Job): ObjectHealth {
     : { state: 'progressing', message: 'Running' };
 }
 
-function claimHealth({ status }: PersistentVolumeClaim): ObjectHealth {
+function claimHealth({ metadata, status }: PersistentVolumeClaim): ObjectHealth {
   const phase = status?.phase ?? 'Pending';
+  // Most classes make a volume only for a pod, and this one has none until the night.
+  const isForDumps = metadata.name === names(metadata.labels?.[LABELS.application] ?? '').backupClaim;
+  if (phase === 'Pending' && isForDumps && !metadata.annotations?.['volume.kubernetes.io/storage-provisioner'])
+    return { state: 'none', message: 'Waits for the first dump' };
   return { state: phase === 'Bound' ? 'ready' : phase === 'Lost' ? 'failing' : 'progressing', message: phase };
 }
 

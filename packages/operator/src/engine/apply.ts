@@ -58,13 +58,13 @@ export async function applyPlan(
       if (!(deleteOnConflict && failure?.reason === 'NameConflict')) planned.add(idOf(object));
       const written = failure || write === 'leave' ? undefined : await writer?.apply(desired);
       failure ??= written?.failure;
+      if (!desired.isOptional) failures.push(written?.failure);
       const { name } = object.metadata;
       const live =
         written?.live ??
         (isDependency(object) ? read.dependency(object, name)?.live : read.get(childKindOf(object).kind, name));
       results.set(idOf(object), { applied: written?.live !== undefined, live, failure });
     }
-    failures.push(failure);
   }
   const isSteady = !failures.some(Boolean) && writer?.writes === writesBefore;
   if (writer && isSteady) for (const step of plan.steps ?? []) failures.push(await writer.take(step));

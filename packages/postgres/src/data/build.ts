@@ -1,8 +1,10 @@
-import { desired } from '@berth/plan';
+import type { Job } from '@berth/kube';
+import { type Desired, desired, endOf } from '@berth/plan';
 import { renderCandidateNetwork } from '../access/network.ts';
-import { memberName } from '../layout.ts';
+import { memberName, TASK_LABEL } from '../layout.ts';
 import type { Built } from '../messages/data.ts';
 import type { Loaded } from '../messages/dumps.ts';
+import type { Observed } from '../observe.ts';
 import { jobState } from '../pods/job-state.ts';
 import type { Operation } from '../state/operation.ts';
 import { renderCandidateJob, renderLoaderJob } from './jobs.ts';
@@ -38,3 +40,12 @@ export function build(operation: Operation, context: Context): Progress {
   const leftOut = loaded?.result?.leftOut?.length ? loaded.result.leftOut : undefined;
   return { done: { candidate: { name: operation.id, systemIdentifier, members: [host] }, message, leftOut } };
 }
+
+/** Those that still build for an operation that has ended. Pruning would wait while any other write fails. */
+export const abandonedJobs = ({ jobs }: Observed, planned: Desired[] = []): Job[] =>
+  jobs.filter(
+    (job) =>
+      ['candidate', 'restore', 'import'].includes(job.metadata.labels?.[TASK_LABEL] ?? '') &&
+      !endOf(job) &&
+      !planned.some(({ object }) => object.metadata.name === job.metadata.name),
+  );

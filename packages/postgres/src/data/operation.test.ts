@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { refusal } from '../../../operator/test/memory-cluster.ts';
 import { ARCHIVE, DUMP, SimulatedDatabase } from '../../test/simulated-database.ts';
 
 const RESTORE = 'delivion.io/restore';
@@ -209,4 +210,37 @@ test('the live data is not stopped for a member that has lost the candidate', as
     await shop.settle(() => expect(shop.isServed).toBe(true));
   }
   expect(shop.status.restore.message).toContain('as it was. The member shop-db-0');
+});
+
+test("a quota that refuses the dumps' claim degrades the database, and holds up no restore and no role", async () => {
+  const shop = new SimulatedDatabase({ archive: ARCHIVE, roles: { analyst: { access: 'read' } } });
+  shop.refuse = (write) => (write.endsWith('/shop-db-backups') ? refusal(403, 'exceeded quota: storage') : undefined);
+  await shop.settle();
+  expect(shop.condition('Degraded')).toMatchObject({
+    reason: 'BackupFailed',
+    message: expect.stringContaining('exceeded quota'),
+  });
+  expect([shop.condition('DatabaseReady').status, shop.cluster.ids]).toEqual([
+    'True',
+    expect.arrayContaining(['Secret/shop-db-analyst']),
+  ]);
+  expect(await shop.restore(TIME)).toMatchObject({ phase: 'Succeeded' });
+});
+
+test('a cancel ends the Jobs, also while the volumes are refused a larger size', async () => {
+  const shop = await running({});
+  shop.annotations[RESTORE] = 'import';
+  const building = () => shop.cluster.ids.filter((id) => /^Job.*-(candidate|import)-/.test(id));
+  while (building().length < 2) {
+    await shop.reconcile();
+    shop.runMember(0);
+  }
+  shop.cluster.objects.get('PersistentVolumeClaim/data-shop-db-0').status = { phase: 'Bound' };
+  Object.assign(shop.annotations, { [RESTORE]: 'cancel' });
+  await shop.reconcile(2);
+  expect(building()).toHaveLength(2);
+  shop.database.disksize = '2Gi';
+  shop.refuse = (write) => (write.includes('Claim/data') ? refusal(403, "doesn't support resize") : undefined);
+  for (const _ of [1, 2, 3]) await shop.reconcile();
+  expect([shop.condition('Stalled').reason, building()]).toEqual(['CannotGrow', []]);
 });
