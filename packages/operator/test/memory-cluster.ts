@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { normalize } from '@berth/application';
 import { KubeError } from '@berth/kube';
 import { idOf } from '@berth/plan';
+import { shareScripts } from '@berth/postgres';
 import { childKindOf } from '../src/engine/child-kinds.ts';
 import { DriftExceptions } from '../src/engine/drift.ts';
 import { PARTS } from '../src/parts.ts';
@@ -49,6 +50,7 @@ export class MemoryCluster {
     this.writes.push(`${verb} ${id}`);
     if (object) this.objects.set(id, wire(object));
     else this.objects.delete(id);
+    if (object?.kind === 'ConfigMap') shareScripts(this.objects.get(id));
     return object ? wire(object) : true;
   }
 

@@ -47,6 +47,8 @@ export interface Desired<T extends KubeObject = KubeObject> {
    * metadata, since others write to it too. `leave` only keeps it from being pruned.
    */
   write?: 'replace' | 'amend' | 'leave' | 'server-side';
+  /** For `replace`: stands for the digest of a large object, which would be computed in every reconcile. */
+  hash?: string;
   /** For `server-side`, which applies another operator's object: how its kind is served. */
   kind?: Kind;
   /** For `amend`: a further change to the live object. */

@@ -27,7 +27,7 @@ import { planSize, planStep } from './members/steps.ts';
 import { isUidAssigned } from './members/uid.ts';
 import { expansionSteps, formerPrimaryWrites, memberWrites, secretRefreshes } from './members/writes.ts';
 import { withUid } from './pods/pod-settings.ts';
-import { earlierScripts, renderJobScripts, renderMemberScripts } from './pods/scripts.ts';
+import { desiredScripts, earlierScripts } from './pods/scripts.ts';
 import { reportPostgres } from './report.ts';
 import { FACTS } from './state/facts.ts';
 import { nextFacts } from './state/next-facts.ts';
@@ -122,7 +122,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   const extras = planSetup(app, observed, { roles: inputs.roles, login, salt, hasPooler: pooler.runs });
   const pooling = { image, connection, maxConnections: maxConnections(parameters) };
   const inline = renderInlineObjects(app);
-  const scripts = [renderMemberScripts(app), renderJobScripts(app)];
+  const scripts = desiredScripts(app);
   const refresh = secretRefreshes(observed, revision, orders.revision, extras.revision);
   return {
     sequences: [
@@ -132,12 +132,9 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
           ...renderServices(app, { isClosed: !!facts.unfilled || (rule?.members ?? 'serve') !== 'serve' }),
           renderAdminSecret(app, credentials, login, { ...orders.values, ...extras.values }),
           renderCaConfigMap(app, credentials['tls.crt']),
-          ...scripts,
-          ...renderAccess(app),
-          renderNetworkPolicy(app),
-          renderDisruptionBudget(app),
-          connection,
         ]),
+        ...scripts,
+        ...desired([...renderAccess(app), renderNetworkPolicy(app), renderDisruptionBudget(app), connection]),
         ...(isWithheld ? desired([observed.statefulSet], 'leave') : database),
         ...(data.objects ?? []),
         ...desired([...backups.keep, ...earlierScripts(observed, scripts)], 'leave'),

@@ -1,6 +1,6 @@
 import { OPERATOR_MANAGER } from '@berth/application';
 import type { HorizontalPodAutoscaler, KubeObject, ManagedFields, Pod } from '@berth/kube';
-import { SCRIPTS_VOLUME } from '@berth/postgres';
+import { SCRIPTS_VOLUME, shareScripts } from '@berth/postgres';
 import { attributionOf } from '../engine/attribution.ts';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -16,6 +16,7 @@ export function trimManagers<T extends KubeObject>(object: T): T {
 
 export function trim<T extends KubeObject>(child: T): T {
   attributionOf(child);
+  if (child.kind === 'ConfigMap') shareScripts(child);
   return trimManagers(child);
 }
 

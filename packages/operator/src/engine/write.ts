@@ -1,6 +1,6 @@
 import { LABELS, OPERATOR_MANAGER } from '@berth/application';
 import { isKubeError, type KubeClient, type KubeObject, type ManagedFields } from '@berth/kube';
-import { digest, formatStamp, readStamp, STAMP } from '@berth/plan';
+import { formatStamp, readStamp, STAMP } from '@berth/plan';
 import { type Attribution, attributionOf, managedByBerth } from './attribution.ts';
 import { childKindOf } from './child-kinds.ts';
 import { merged } from './drift.ts';
@@ -59,8 +59,12 @@ async function withBerthAsManager(client: KubeClient, desired: KubeObject): Prom
 }
 
 /** A PUT of the whole object, since only that removes what a person has added. */
-export async function replace(client: KubeClient, live: KubeObject, desired: KubeObject): Promise<KubeObject> {
-  const hash = digest(desired);
+export async function replace(
+  client: KubeClient,
+  live: KubeObject,
+  desired: KubeObject,
+  hash: string,
+): Promise<KubeObject> {
   const rules = childKindOf(desired);
   if (rules.mustRecreate?.(desired, live)) {
     await remove(client, live);

@@ -118,15 +118,15 @@ export class Writer {
   }
 
   /** A Secret must use `data`, since that is what is compared. */
-  #replace({ object: desired }: Desired): Strategy {
-    const [hash, exceptions] = [digest(desired), this.#state.exceptions];
+  #replace({ object: desired, hash = digest(desired) }: Desired): Strategy {
+    const { exceptions } = this.#state;
     return {
       initial: () => stamped(desired, hash, firstGeneration(desired)),
       isDrift: (live) => (readStamp(live)?.hash ?? hash) === hash || !!attributionOf(live).isReverted,
       update: (live) => {
         if (isInSync(live, desired, hash) || (readStamp(live)?.hash === hash && exceptions.isMutationAccepted(live)))
           return undefined;
-        return replace(this.#cluster.client, live, desired).then(async (result) => {
+        return replace(this.#cluster.client, live, desired, hash).then(async (result) => {
           if (!(await yielding(() => isInSync(result, desired, hash)))) exceptions.acceptMutation(result);
           return result;
         });

@@ -1,6 +1,6 @@
 import { type Application, names } from '@berth/application';
 import type { ConfigMap } from '@berth/kube';
-import { digest, ownedBy } from '@berth/plan';
+import { type Desired, digest, ownedBy } from '@berth/plan';
 import scripts from '../generated/scripts.json' with { type: 'json' };
 import { SCRIPTS_VOLUME } from '../layout.ts';
 import { localSettings } from '../members/patroni-config.ts';
@@ -14,7 +14,8 @@ const configMap = (app: Application, suffix: string, data: Record<string, string
     data,
   });
 
-const MEMBER_SCRIPTS = digest(scripts.member);
+const [MEMBER_SCRIPTS, JOB_SCRIPTS] = [digest(scripts.member), digest(scripts.jobs)];
+const TEXTS = new Map(Object.entries({ ...scripts.member, ...scripts.jobs }));
 
 /** Named after a digest of its content, since kubelet would otherwise change the files in running members. */
 export function renderMemberScripts(app: Application): ConfigMap {
@@ -25,10 +26,25 @@ export function renderMemberScripts(app: Application): ConfigMap {
 
 export const renderJobScripts = (app: Application): ConfigMap => configMap(app, 'jobs', scripts.jobs);
 
+/** The members' ConfigMap has its content's digest in its name. */
+export const desiredScripts = (app: Application): Desired<ConfigMap>[] =>
+  [renderMemberScripts(app), renderJobScripts(app)].map((object) => ({
+    object,
+    hash: digest([object.metadata, JOB_SCRIPTS]),
+  }));
+
+/** Every database has the same scripts, so a cache needs their text only once. */
+export function shareScripts({ data = {} }: ConfigMap): void {
+  for (const [name, text] of Object.entries(data)) {
+    const shared = TEXTS.get(name);
+    if (shared === text) data[name] = shared;
+  }
+}
+
 /** The scripts of an earlier Berth stay while a pod or a Job mounts them. */
-export function earlierScripts({ pods, jobs, configMaps }: Observed, current: ConfigMap[]): ConfigMap[] {
+export function earlierScripts({ pods, jobs, configMaps }: Observed, current: Desired[]): ConfigMap[] {
   const volumes = [...pods, ...jobs.map((job) => job.spec?.template)].flatMap((pod) => pod?.spec?.volumes ?? []);
   const mounted = new Set(volumes.map(({ name, configMap }) => name === SCRIPTS_VOLUME && configMap?.name));
-  for (const { metadata } of current) mounted.delete(metadata.name);
+  for (const { object } of current) mounted.delete(object.metadata.name);
   return configMaps.filter(({ metadata }) => mounted.has(metadata.name));
 }
