@@ -23,11 +23,24 @@ async function liveObjects(ns) {
   return new Map(lists.flat().map((object) => [idOf(object), object]));
 }
 
+/** The API server drops these. */
+const withoutEmptyLimits = (key, value) =>
+  key === 'limits' && Object.keys(value ?? {}).length === 0 ? undefined : value;
+
 /** As JSON, and without the annotations whose hashes a preview can't know. */
 function comparable({ kind, spec }) {
-  const copy = JSON.parse(JSON.stringify({ kind, spec }));
+  const copy = JSON.parse(JSON.stringify({ kind, spec }, withoutEmptyLimits));
   delete copy.spec?.template?.metadata.annotations;
   return copy;
+}
+
+/** Dumps are scheduled once Postgres has run, and name the lineage of its data, which no restore changes. */
+function expectedObjects(scenario, name) {
+  const objects = preview(scenario.manifest(name)).filter((each) => !isRecord(idOf(each)));
+  if (!scenario.data) return objects.filter(({ kind }) => kind !== 'CronJob');
+  const { spec } = objects.find(({ kind }) => kind === 'CronJob') ?? {};
+  spec?.jobTemplate.spec.template.spec.containers[0].env.push({ name: 'LINEAGE', value: scenario.data.lineage });
+  return objects;
 }
 
 /** What the model itself says must exist, with no help from Berth's render. */
@@ -83,17 +96,26 @@ export async function checkScenario(scenario) {
   await scenario.noteData();
   const live = await liveObjects(ns);
   const existing = NAMES.filter((name) => model[name].exists);
-  const rendered = existing.flatMap((name) => preview(scenario.manifest(name)).filter((each) => !isRecord(idOf(each))));
+  const rendered = existing.flatMap((name) => expectedObjects(scenario, name));
   for (const object of rendered) {
     expect(live.get(idOf(object)), `${ns.name} ${idOf(object)}`).toMatchObject(comparable(object));
     expect(JSON.stringify(live.get(idOf(object))), ns.name).not.toContain('drifted');
   }
   const retained = NAMES.filter((name) => model[name].hadDatabase).flatMap(retainedIds);
   const disowned = [...scenario.disowned].filter((name) => !model[name[0]].exists).map((name) => `Service/${name}`);
-  // The last requested backup stays, with its log.
+  // The last requested backup stays, with its log, and so does a nightly one.
   const backups = [...live.keys()].filter((id) => model.a.database && id.startsWith('Job/a-db-backup-'));
   const records = [...live.keys()].filter((id) => isRecord(id) && model[id['ConfigMap/'.length]].exists);
-  const allowed = new Set([...backups, ...records, ...disowned, ...rendered.map(idOf), ...retained, ...OF_KUBERNETES]);
+  const ofTest = scenario.data ? [`Secret/${scenario.data.archive.credentialsSecretRef.name}`] : [];
+  const allowed = new Set([
+    ...ofTest,
+    ...backups,
+    ...records,
+    ...disowned,
+    ...rendered.map(idOf),
+    ...retained,
+    ...OF_KUBERNETES,
+  ]);
   expect(
     [...live]
       .flatMap(([id, { metadata }]) => (allowed.has(id) ? [] : `${id} ${JSON.stringify(metadata.ownerReferences)}`))
@@ -102,9 +124,5 @@ export async function checkScenario(scenario) {
   ).toBe('');
   checkDataIsKept(scenario, live);
   for (const name of existing) await checkApplication(scenario, name, live);
-  if (!scenario.options.withPods) return undefined;
-  await ns.condition('application', 'a', 'Ready', { status: 'True' }, { timeout: 0 });
-  const rows = (await scenario.sql('SELECT id FROM rows')).split('\n').map(Number);
-  expect(rows).toEqual(expect.arrayContaining(scenario.rows));
-  return expect(scenario.sentRows).toEqual(expect.arrayContaining(rows));
+  return scenario.data && ns.condition('application', 'a', 'Ready', { status: 'True' }, { timeout: 0 });
 }

@@ -54,7 +54,7 @@ test.for(runs.map((run) => [run[0], run.at(-1), run]))(
     onTestFinished(async () => {
       await environment.stop();
       source.close();
-      for (const { ns } of scenarios) await ns.destroy();
+      for (const { ns, data } of scenarios) await Promise.all([ns.destroy(), data?.destroy()]);
     });
     for (const each of run)
       scenarios.push(await Scenario.create(cluster, { seed: each, sourceUrl, withPods: each === seed }));
@@ -62,24 +62,23 @@ test.for(runs.map((run) => [run[0], run.at(-1), run]))(
     const releases = await ReleaseScenario.create(cluster, seed);
     onTestFinished(() => releases.ns.destroy());
     await withPods.ns.condition('application', 'a', 'Ready');
-    await withPods.takeSteps(0);
-    expect(withPods.rows).toHaveLength(1);
+    await withPods.noteData();
+    await eventually(() => withPods.data.write());
     const watches = watchedCollections(environment.proxy);
 
     const kinds = [...Object.keys(environment.faults), 'deleted namespace'];
     const [order] = await fc.sample(fc.shuffledSubarray(kinds, { minLength: kinds.length }), { seed, numRuns: 1 });
+    const ofCluster = order.flatMap((kind) => (kind.startsWith('history') ? [] : (environment.faults[kind] ?? [])));
     const during = () =>
       Promise.all([releases.takeStep(), ...scenarios.map((scenario) => scenario.takeSteps(STEPS_PER_FAULT))]);
     for (const kind of order) {
       if (kind !== 'deleted namespace') await environment.faults[kind](during);
       else if (scenarios.length > 1) await scenarios.at(-1).deleteNamespace();
-      if (kind !== order[FAULTS_BEFORE_LOSS]) continue;
-      await withPods.backUp();
-      await environment.faults[order.find((each) => each in environment.faults)](() => withPods.loseVolumeAndRestore());
-      await withPods.awaitRestore();
+      if (kind === order[FAULTS_BEFORE_LOSS]) await withPods.replaceData(ofCluster);
     }
     for (const scenario of scenarios) await scenario.resumeAll();
     await Promise.all([withPods.runDatabase(), releases.finish()]);
+    await withPods.data.check();
 
     await eventually(() => releases.check(), SETTLING);
     for (const scenario of scenarios) await eventually(() => checkScenario(scenario), SETTLING);

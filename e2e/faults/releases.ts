@@ -2,7 +2,7 @@ import { KEPT_RELEASES, readReleases } from '@berth/application';
 import { eventually, TestNamespace } from '@berth/testing';
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
-import { withRetries } from './scenario.ts';
+import { withRetries } from './retries.ts';
 
 const ACTS = ['good', 'good', 'refused', 'crashing', 'suspend', 'scale', 'delete worker'];
 

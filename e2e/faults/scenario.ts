@@ -1,6 +1,7 @@
 import { eventually, TestNamespace } from '@berth/testing';
 import * as fc from 'fast-check';
-import { expect } from 'vitest';
+import { Data } from './data.ts';
+import { withRetries } from './retries.ts';
 
 export const NAMES = ['a', 'b', 'c'];
 
@@ -42,10 +43,6 @@ const DRIFT = {
   secret: { stringData: { drifted: 'yes' } },
 };
 
-/** Retries while the API server is unavailable. A 404 counts as done. */
-export const withRetries = (request) =>
-  eventually(() => request().catch((error) => (error.status === 404 ? undefined : Promise.reject(error))));
-
 /** One seed: a namespace, random changes to its Applications, and the model of what must come of them. */
 export class Scenario {
   /** By name. `rollouts` is the most that the changes so far can explain. */
@@ -63,7 +60,6 @@ export class Scenario {
         hadDatabase: false,
         suspend: false,
         deletionPolicy: 'Retain',
-        restoreFrom: undefined,
         /** It was deleted under Delete, so its data has gone if Berth saw that. */
         mayBeErased: false,
       },
@@ -74,9 +70,8 @@ export class Scenario {
   claims = new Map();
   /** Services that lost their owner. If their Application goes before the repair, they stay, as after `--cascade=orphan`. */
   disowned = new Set<string>();
-  /** Those whose INSERT was acknowledged, and all that were sent. */
-  rows = [];
-  sentRows = [];
+  /** Only `withPods`. */
+  data;
   isGone = false;
   ns;
   options;
@@ -94,7 +89,8 @@ export class Scenario {
       metadata: { name: 'none' },
       spec: { hard: { pods: '0' } },
     };
-    if (!options.withPods) await scenario.ns.create(quota);
+    if (options.withPods) scenario.data = await Data.create(cluster, scenario.ns, () => scenario.passwords.get('a'));
+    else await scenario.ns.create(quota);
     for (const name of NAMES) await scenario.apply(name);
     return scenario;
   }
@@ -104,8 +100,9 @@ export class Scenario {
   }
 
   manifest(name) {
-    const { image, port, source, suspend, deletionPolicy, restoreFrom } = this.model[name];
-    const database = { enable: this.model[name].database, spec: { deletionPolicy, restoreFrom } };
+    const { image, port, source, suspend, deletionPolicy } = this.model[name];
+    const archive = name === 'a' ? this.data?.archive : undefined;
+    const database = { enable: this.model[name].database, spec: { deletionPolicy, archive } };
     const env = [{ name: 'API_KEY', value: 's3cret-inline' }];
     const container = { name: 'web', image: `web:${image}`, env, ports: port ? [{ containerPort: 80 }] : undefined };
     const externalsecret = source
@@ -127,31 +124,6 @@ export class Scenario {
       if (!(await this.ns.find('application', name))) await this.ns.create(manifest);
       else await this.ns.patch('application', name, [{ op: 'replace', path: '/spec', value: manifest.spec }]);
     });
-  }
-
-  /** As the app, with the first password that was seen. */
-  sql(query) {
-    const login = [
-      'env',
-      `PGPASSWORD=${this.passwords.get('a')}`,
-      'psql',
-      '-XAtq',
-      '-h',
-      '127.0.0.1',
-      '-U',
-      'app',
-      'a-db',
-    ];
-    return this.ns.exec(
-      'a-db-0',
-      ...login,
-      '-c',
-      'CREATE TABLE IF NOT EXISTS rows (id int)',
-      '-c',
-      query,
-      '-v',
-      'ON_ERROR_STOP=1',
-    );
   }
 
   async noteData() {
@@ -185,33 +157,11 @@ export class Scenario {
     }
   }
 
-  async backUp() {
+  async replaceData(faults) {
     await this.runDatabase();
-    await this.ns.patch('application', 'a', { metadata: { annotations: { 'delivion.io/backup': 'once' } } });
-    await eventually(
-      async () => (await this.ns.get('application', 'a')).status.database.backups.available.length === 1,
-    );
-  }
-
-  async loseVolumeAndRestore() {
-    const { uid } = (await eventually(() => this.ns.get('pvc', 'data-a-db-0'))).metadata;
-    await withRetries(() => this.ns.delete('pvc', 'data-a-db-0'));
-    await withRetries(() => this.ns.delete('pod', 'a-db-0'));
-    await eventually(async () => (await this.ns.find('pvc', 'data-a-db-0'))?.metadata.uid !== uid);
+    await this.data.replaceUnder(faults);
+    // Its claim was lost on purpose.
     this.claims.delete('a');
-    this.model.a.restoreFrom = { application: 'a' };
-    await this.apply('a');
-  }
-
-  async awaitRestore() {
-    await eventually(
-      async () =>
-        expect(await this.ns.kubectl('exec', 'a-db-0', '--', 'psql', '-XAtc', 'SHOW berth.restored')).not.toBe(''),
-      { timeout: 240_000 },
-    );
-    await this.runDatabase();
-    this.model.a.restoreFrom = undefined;
-    await this.apply('a');
   }
 
   async deleteNamespace() {
@@ -227,12 +177,7 @@ export class Scenario {
     }
     if (!this.options.withPods) return;
     await this.noteData();
-    const id = this.#steps.length;
-    this.sentRows.push(id);
-    await this.sql(`INSERT INTO rows VALUES (${id})`).then(
-      () => this.rows.push(id),
-      () => undefined,
-    );
+    await this.data.write();
   }
 
   async #change({ name, act, child: [kind, suffix] }) {
