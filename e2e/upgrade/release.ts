@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { REPOSITORY } from '@berth/testing';
 
 /** The commit of each release. What it stored must open in today's build. */
-export const RELEASES = { '0.1': '97cbf7f' };
+export const RELEASES = { '0.1': '97cbf7f', '0.2': '9af654f' };
 
 const CACHE = join(homedir(), '.cache', 'berth', 'releases');
 

@@ -1,0 +1,48 @@
+import { COMPOSITION } from '@berth/application';
+import { installCrd } from '@berth/testing';
+import { expect } from 'vitest';
+import { bearer, query } from '../access/api.ts';
+import { BerthServer } from '../fixtures/server.ts';
+import { buildRelease } from './release.ts';
+
+/** What today's build may write when it takes over. Patroni writes its own ConfigMaps all the time. */
+const MAY_CHANGE = /^(StatefulSet|CronJob|PersistentVolumeClaim)\/|^ConfigMap\/shop-db-(config|leader|sync|failover)$/;
+
+export const runningContainers = async (ns, components) =>
+  (await ns.list('pod', `delivion.io/application=shop,delivion.io/component in (${components})`)).map(
+    ({ metadata, status }) => [metadata.uid, status.containerStatuses.map(({ containerID }) => containerID)],
+  );
+
+export async function contentsOfObjects(ns) {
+  const lists = await Promise.all(
+    COMPOSITION.map(async (kind) =>
+      (await ns.list(kind, 'delivion.io/application=shop')).map(({ metadata, data, spec }) => [
+        `${kind}/${metadata.name}`,
+        { uid: metadata.uid, annotations: metadata.annotations, data, spec },
+      ]),
+    ),
+  );
+  return Object.fromEntries(lists.flat().filter(([id]) => !MAY_CHANGE.test(id)));
+}
+
+/** A Postgres that restarts within its container shows only in its start time. */
+export const whatRuns = async (ns, shop) => ({
+  pods: await runningContainers(ns, 'app,process,pooler,database'),
+  started: await Promise.all([0, 1].map((n) => shop.onMember(`shop-db-${n}`, 'SELECT pg_postmaster_start_time()'))),
+});
+
+/** Runs a release with its own CRD, for the test's namespace. `ask` queries about the Application `shop`. */
+export async function startRelease(commit, { cluster, ns, onTestFinished }) {
+  const release = await buildRelease(commit);
+  await cluster.kubectl('apply', '-f', release.crd);
+  const env = { BERTH_KUBECONFIG: cluster.kubeconfig, BERTH_NAMESPACE: ns.name };
+  const berth = await BerthServer.launch(env, release.entry);
+  onTestFinished(() => berth.destroy().then(() => installCrd(cluster)));
+  const ask = async (path) =>
+    (await query(berth, path, bearer(berth.env.BERTH_LOCAL_TOKEN), { namespace: ns.name, name: 'shop' })).data;
+  const history = async () => [...(await ask('history.list')).items, ...(await ask('history.revisions'))];
+  return { berth, ask, history };
+}
+
+export const expectAllOf = (stored, now) =>
+  expect(now).toEqual(expect.arrayContaining(stored.map((each) => expect.objectContaining(each))));
