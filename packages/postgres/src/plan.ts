@@ -86,8 +86,8 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
     image,
     lineage: facts.lineage,
     storage: backupStorage,
-    // A dump could displace the one that is being restored.
-    isPopulated: facts.major !== undefined && !isActive(operation) && !facts.unfilled,
+    hasData: facts.major !== undefined && !facts.unfilled,
+    isReplacing: isActive(operation),
   });
 
   // A member on empty volumes would run initdb.

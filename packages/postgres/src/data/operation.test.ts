@@ -88,7 +88,11 @@ test('latest is resolved once, and no dump is made until the restore has ended',
   const shop = await running({});
   shop.database.restoreFrom = { application: 'shop', backup: 'latest' };
   Object.assign(shop.annotations, { [RESTORE]: 'source', 'delivion.io/backup': '2' });
-  await shop.settle();
+  await shop.settle(() =>
+    expect(!shop.cluster.objects.get('CronJob/shop-db-backup').spec.suspend).toBe(
+      shop.status.restore.phase === 'Succeeded',
+    ),
+  );
   expect(shop.ran.map(({ task, env }) => [task, env.BACKUP])).toEqual([
     ['locate-dump', 'latest'],
     ['restore', DUMP],

@@ -26,15 +26,17 @@ export interface BackupPlan {
 
 interface BackupInputs extends Dumping {
   storage: Storage;
-  /** The database has its data, and no restore runs. */
-  isPopulated: boolean;
+  hasData: boolean;
+  /** A dump could then displace the one that is being restored. */
+  isReplacing: boolean;
 }
 
 const stalled = (jobs: Job[], observed: Observed): Readiness | undefined =>
   jobs.flatMap((job) => jobState(job, observed).podProblem ?? []).find(({ state }) => state === 'stalled');
 
 export function planBackups(app: Application, observed: Observed, inputs: BackupInputs): BackupPlan {
-  const { storage, isPopulated } = inputs;
+  const { storage, hasData, isReplacing } = inputs;
+  const isPopulated = hasData && !isReplacing;
   const { schedule } = app.database.backup;
   const request = app.actions.backup;
   if (!schedule && !request && !observed.backupClaim) return { keep: [] };
@@ -66,7 +68,7 @@ export function planBackups(app: Application, observed: Observed, inputs: Backup
     ],
     claim: renderClaim(app, { name: names(app.name).backupClaim, annotations }, storage),
     // A dump of a database that is still empty could displace a good one from the newest `keep`.
-    schedule: schedule && isPopulated ? renderBackupSchedule(app, inputs, schedule) : undefined,
+    schedule: schedule && hasData ? renderBackupSchedule(app, inputs, schedule, isReplacing) : undefined,
     status: blocked
       ? { ...status, running: false, failure: blocked.message }
       : { ...status, running: running.length > 0 || starts },

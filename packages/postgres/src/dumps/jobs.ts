@@ -47,13 +47,15 @@ export function renderDiscardJob(app: Application, image: string, dump: string):
 
 export const dumpDiscardedBy = ({ metadata }: Job): string | undefined => metadata.annotations?.[DUMP_ANNOTATION];
 
-export function renderBackupSchedule(app: Application, dumping: Dumping, schedule: string): CronJob {
+export function renderBackupSchedule(app: Application, dumping: Dumping, schedule: string, isPaused: boolean): CronJob {
   return ownedBy(app, 'backup', {
     apiVersion: 'batch/v1',
     kind: 'CronJob',
     metadata: { name: names(app.name).backupSchedule },
     spec: {
       schedule,
+      // A dump that falls due meanwhile is made afterwards.
+      suspend: isPaused || undefined,
       timeZone: 'Etc/UTC',
       concurrencyPolicy: 'Forbid',
       successfulJobsHistoryLimit: 1,
