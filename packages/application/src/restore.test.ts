@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { newCopy, refreshedCopy } from './copy.ts';
 import { whyNotDiscardable } from './discard.ts';
 import {
+  describeWindows,
   parseRestoreRequest,
   parseTime,
   restoreConsequences,
@@ -111,13 +112,18 @@ test('kept data can be brought back or discarded, but not discarded while it is 
     ...shop,
     status: { database: { restore, kept: [{ name: newer }, { name: older }] } },
   });
-  expect([undoTarget(having({ undo: older })), undoTarget(having({})), undoTarget(shop)]).toEqual([
-    older,
-    newer,
-    undefined,
-  ]);
+  const last = [{ phase: 'Succeeded', undo: older }, { phase: 'Succeeded' }, { phase: 'Failed' }];
+  expect([...last.map(having), shop].map(undoTarget)).toEqual([older, undefined, newer, undefined]);
   const undoing = having({ phase: 'Saving', request: `${newer}#1` });
   expect(whyNotDiscardable(undoing, older)).toBeUndefined();
   expect(whyNotDiscardable(undoing, newer)).toContain('is reading');
   expect(whyNotDiscardable(shop, newer)).toContain('It has 20260101T000000Z.');
+});
+
+test('of many windows, those around a time are named, and the others counted', () => {
+  const windows = [1, 3, 5, 7, 9].map((day) => ({ from: `2026-01-0${day}`, to: `2026-01-0${day}` }));
+  const days = (ms) => describeWindows({ windows, since: '2026-01-01' }, ms).replaceAll(/2026-01-0| to \S+(?=,)/g, '');
+  expect([days(undefined), days(Date.parse('2026-01-04')), days(0)]).toEqual(
+    ['5, 7, 9', '1, 3, 5', '1, 3, 5'].map((shown) => `${shown}, and 2 more since 1`),
+  );
 });

@@ -95,6 +95,17 @@ export const isFromArchive = (from: RestoreFrom | undefined): boolean => (from?.
 export const isRestoring = (restore: RestoreStatus | undefined): boolean =>
   restore !== undefined && restore.phase !== 'Succeeded' && restore.phase !== 'Failed';
 
+/** The windows on both sides of a time, by default the newest, and how many others there are. */
+export function describeWindows({ windows = [], since, behindSince }: ArchiveStatus = {}, ms = Infinity): string {
+  const first = Math.max(
+    0,
+    Math.min(windows.findLastIndex(({ from }) => Date.parse(from) <= ms) - 1, windows.length - 3),
+  );
+  const shown = windows.slice(first, first + 3).map(({ from, to = behindSince }) => `${from} to ${to ?? 'now'}`);
+  const others = windows.length - shown.length;
+  return [...shown, ...(others > 0 ? [`and ${others} more since ${since}`] : [])].join(', ');
+}
+
 /** Why the status shows that the archive lacks this time. The operator's own check, of the bucket, has the last word. */
 export function whyNotArchived(archive: ArchiveStatus | undefined, seconds: number): string | undefined {
   const { windows = [], since = '', behindSince } = archive ?? {};
@@ -105,9 +116,11 @@ export function whyNotArchived(archive: ArchiveStatus | undefined, seconds: numb
   const isInside = [{ from: since, to: windows[0].to }, ...windows].some(
     ({ from, to = behindSince }) => ms > Date.parse(from) - 1000 && (!to || ms < Date.parse(to) + 1000),
   );
-  const held = windows.slice(-5).map(({ from, to = behindSince }) => `${from} to ${to ?? 'now'}`);
-  return isInside ? undefined : `The archive doesn't hold that time. It has ${held.join(', ')}.`;
+  return isInside ? undefined : `The archive doesn't hold that time. It has ${describeWindows(archive, ms)}.`;
 }
+
+export const notKept = (name: string): string =>
+  `The data ${name} is no longer kept: an undo has made it live again, or it was removed. status.database.kept lists what is.`;
 
 /** Why a restore in place can't be asked for now, as far as the Application itself shows. */
 export function whyNotRestorable(resource: ApplicationResource, value: string): string | undefined {
@@ -123,8 +136,7 @@ export function whyNotRestorable(resource: ApplicationResource, value: string): 
     return restore?.request ? undefined : "A database's first fill can't be cancelled. Change or remove restoreFrom.";
   if (isRestoring(restore)) return 'A restore is running. Wait until it has ended, or cancel it.';
   if (target.kind === 'import') return members?.length ? undefined : 'The database has not started. Wait until it has.';
-  if (target.kind === 'undo')
-    return kept.some(({ name }) => name === target.name) ? undefined : `The data ${target.name} is no longer kept.`;
+  if (target.kind === 'undo') return kept.some(({ name }) => name === target.name) ? undefined : notKept(target.name);
   if (target.kind === 'source') return restoreFrom ? undefined : 'The Application has no restoreFrom.';
   if (target.kind === 'dump')
     return restoreFrom || backups?.available?.includes(target.name) ? undefined : `There is no dump ${target.name}.`;
@@ -133,9 +145,11 @@ export function whyNotRestorable(resource: ApplicationResource, value: string): 
   return target.kind === 'time' ? whyNotArchived(archived, target.seconds) : undefined;
 }
 
-/** The name of the data from before the last restore. */
-export const undoTarget = ({ status }: ApplicationResource): string | undefined =>
-  status?.database?.restore?.undo ?? status?.database?.kept?.[0]?.name;
+/** The name of the data from before the last restore that succeeded. */
+export function undoTarget({ status }: ApplicationResource): string | undefined {
+  const { restore, kept } = status?.database ?? {};
+  return restore?.phase === 'Succeeded' ? restore.undo : kept?.[0]?.name;
+}
 
 export const UNLOGGED = 'Unlogged tables come back empty from an archive.';
 

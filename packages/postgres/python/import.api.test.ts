@@ -334,3 +334,18 @@ test('a psql from before \\restrict imports too, and can neither run a program n
   expect(await target.load(unrestricted, older)).toEqual({ failed: false, text: '' });
   expect(await target.sql('TABLE t')).toBe('1');
 });
+
+test("a schema and its rows, as Supabase's command writes them, are imported, and no trigger fires again", async ({
+  source,
+  target,
+}) => {
+  await source.sql(`CREATE TABLE orders (id int); CREATE TABLE audit (id int);
+    CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO public.audit VALUES (NEW.id); RETURN NEW; END';
+    CREATE TRIGGER note AFTER INSERT ON orders FOR EACH ROW EXECUTE FUNCTION note(); INSERT INTO orders VALUES (1)`);
+  const dump = async (flag) =>
+    String(await source.dump(flag, '--quote-all-identifiers')).replaceAll(/^(--|\\(un)?restrict).*\n/gm, '');
+  const file = `${await dump('--schema-only')}RESET ALL;\nSET session_replication_role = replica;\n${await dump('--data-only')}RESET ALL;\n`;
+  expect(await target.load(Buffer.from(file))).toMatchObject({ failed: false });
+  expect(await target.sql('SELECT count(*) FROM audit; TABLE orders', AS_APP)).toBe('1\n1');
+  await expect(target.sql('SET session_replication_role = replica', AS_APP)).rejects.toThrow('permission denied');
+});

@@ -12,6 +12,7 @@ import {
   retainedDataRefusal,
   selectorLabels,
   selectorString,
+  timeOfDump,
   UNLOGGED,
 } from '@berth/application';
 import { kinds, messageOf } from '@berth/kube';
@@ -20,7 +21,7 @@ import { unlessForbidden } from '../commands/rights.ts';
 import type { Session } from '../commands/session.ts';
 import { note } from '../terminal.ts';
 import { type FollowFlags, follow, type Progress } from './follow.ts';
-import { copyProgress, restoreProgress } from './progress.ts';
+import { copyProgress, restoreJudge } from './progress.ts';
 import { announce, optionsOf, type ReplaceFlags } from './restore.ts';
 
 export interface CopyFlags extends FollowFlags, ReplaceFlags {
@@ -46,7 +47,13 @@ async function create({ client, ref, resource }: Session): Promise<ApplicationRe
       throw new Error(maskLiterals(messageOf(error)));
     });
   note(`Created ${ref.namespace}/${ref.name}. It runs no pod of the app until you scale it.`);
-  if (isFromArchive(normalizeDatabase(resource.spec.database).restoreFrom)) note(UNLOGGED);
+  const { restoreFrom } = normalizeDatabase(resource.spec.database);
+  const { application, backup = '' } = restoreFrom ?? {};
+  note(
+    isFromArchive(restoreFrom)
+      ? UNLOGGED
+      : `It gets the dump of ${timeOfDump(backup)}, and nothing that was written since. For a new one: berth db backup ${application}`,
+  );
   return created;
 }
 
@@ -61,7 +68,7 @@ function replaceData(
   announce(refreshed, restore);
   const change = (): Promise<ApplicationResource> =>
     editSpec(target, (live) => ({ ...live, database: refreshed.spec.database }), { restore });
-  return follow(target, flags, change, restoreProgress);
+  return follow(target, flags, change, restoreJudge());
 }
 
 export async function copy(session: Session, name: string, flags: CopyFlags): Promise<void> {

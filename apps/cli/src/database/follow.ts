@@ -6,6 +6,8 @@ import { noteChanges, printable } from '../terminal.ts';
 /** `undefined`: the status doesn't show the request yet. */
 export type Progress = { waiting: string } | { done: string } | { failed: string } | undefined;
 
+export type Judge = (live: ApplicationResource, asked: ApplicationResource) => Progress;
+
 export interface FollowFlags {
   timeout?: number;
   /** False for --no-wait. */
@@ -22,7 +24,7 @@ export async function follow(
   session: Session,
   { timeout = DEFAULT_TIMEOUT_MS, wait = true }: FollowFlags,
   request: () => Promise<ApplicationResource>,
-  judge: (live: ApplicationResource, asked: ApplicationResource) => Progress,
+  judge: Judge,
 ): Promise<void> {
   if (!wait) {
     await request();

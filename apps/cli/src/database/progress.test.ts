@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { backupProgress, cancelProgress, copyProgress, discardProgress, restoreProgress } from './progress.ts';
+import { backupProgress, cancelProgress, copyProgress, discardProgress, restoreJudge } from './progress.ts';
 
 const READY = { type: 'DatabaseReady', status: 'True' };
 
@@ -27,9 +27,30 @@ test.for([
   ],
   ['it succeeds', shop(restore('Succeeded')), { done: 'Said.' }],
   ['it fails', shop(restore('Failed')), { failed: 'Said.' }],
-  ['it is overtaken', shop({}, { request: 'theirs' }), { failed: expect.stringContaining('never began') }],
+  [
+    'it is overtaken',
+    shop(restore('Checking', 'theirs'), { request: 'theirs' }),
+    { failed: expect.stringContaining('never began') },
+  ],
 ])('following a restore: %s', ([, live, progress]) => {
-  expect(restoreProgress(live, shop({}))).toEqual(progress);
+  expect(restoreJudge()(live, shop({}))).toEqual(progress);
+});
+
+test('a request that another replaces in the annotation is followed to its own end', () => {
+  const [judge, asked] = [restoreJudge(), shop({})];
+  const overtaken = (database) => judge(shop(database, { request: 'theirs', conditions: [ARCHIVING] }), asked);
+  expect(overtaken({})).toBeUndefined();
+  expect(overtaken(restore('Restoring'))).toEqual({ waiting: 'Restoring: Said.' });
+  expect(overtaken(restore('Succeeded'))).toEqual({ waiting: 'First backup.' });
+  expect(overtaken(restore('Checking', 'theirs'))).toEqual({ done: 'Said.' });
+});
+
+test('a request that is removed before Berth has shown it fails after a while', () => {
+  let time = 0;
+  const judge = restoreJudge(() => time);
+  expect(judge(shop({}, { request: 'cancel' }), shop({}))).toBeUndefined();
+  time = 16_000;
+  expect(judge(shop({}, { request: 'cancel' }), shop({}))).toEqual({ failed: expect.stringContaining('never began') });
 });
 
 test('a backup ends with a new dump and, with an archive, a new base backup', () => {
@@ -49,7 +70,7 @@ test('a backup ends with a new dump and, with an archive, a new base backup', ()
 
 test('a success lists what was left out, and its undo', () => {
   const ended = { ...restore('Succeeded').restore, leftOut: ['One.', 'Two.'], undo: 'before-x' };
-  expect(restoreProgress(shop({ restore: ended }), shop({}))).toEqual({
+  expect(restoreJudge()(shop({ restore: ended }), shop({}))).toEqual({
     done: 'Said.\n  One.\n  Two.\nUndo: berth db restore shop before-x -n team',
   });
 });

@@ -8,7 +8,7 @@ import {
   originOfData,
   type RestoreStatus,
 } from '@berth/application';
-import type { Progress } from './follow.ts';
+import type { Judge, Progress } from './follow.ts';
 
 /** Of a dump, and with an archive also of a base backup. */
 export function backupProgress(live: ApplicationResource, asked: ApplicationResource): Progress {
@@ -39,6 +39,9 @@ function readyProgress({ status }: ApplicationResource, done: string): Progress 
   return isHopeless ? { failed: ready.message } : { waiting: ready.message };
 }
 
+const noLongerShown = ({ metadata }: ApplicationResource): string =>
+  `That restore has ended, and the status no longer shows how. See: kubectl events -n ${metadata.namespace} --for application/${metadata.name}`;
+
 const outcomeOf = ({ metadata }: ApplicationResource, { message, leftOut = [], undo }: RestoreStatus): string =>
   [
     message,
@@ -46,27 +49,36 @@ const outcomeOf = ({ metadata }: ApplicationResource, { message, leftOut = [], u
     ...(undo ? [`Undo: berth db restore ${metadata.name} ${undo} -n ${metadata.namespace}`] : []),
   ].join('\n');
 
-export function restoreProgress(live: ApplicationResource, asked: ApplicationResource): Progress {
-  const [value, wanted] = [live, asked].map(({ metadata }) => metadata.annotations?.[ACTIONS.restore]);
-  const { restore } = live.status?.database ?? {};
-  if (!restore || restore.request !== wanted) {
-    if (value !== wanted)
-      return { failed: 'Someone else has changed delivion.io/restore, so this restore never began.' };
-    return isRestoring(restore) ? { waiting: `Waiting for an earlier restore. ${restore?.message}` } : undefined;
-  }
-  if (restore.phase === 'Failed') return { failed: restore.message };
-  if (restore.phase === 'Succeeded') return readyProgress(live, outcomeOf(live, restore));
-  const stalled = findCondition(live.status, 'Stalled');
-  return { waiting: `${restore.phase}: ${stalled?.message ?? restore.message}` };
+/** Berth may have read a value just before it was changed. It then shows that in the status well within this. */
+const OVERTAKEN_MS = 15_000;
+
+/** Follows one request, also when another has taken its place in the annotation. */
+export function restoreJudge(now = (): number => performance.now()): Judge {
+  let own: RestoreStatus | undefined;
+  let overtakenAt: number | undefined;
+  return (live, asked) => {
+    const [value, wanted] = [live, asked].map(({ metadata }) => metadata.annotations?.[ACTIONS.restore]);
+    const { restore } = live.status?.database ?? {};
+    if (restore && restore.request === wanted) {
+      own = restore;
+      if (own.phase === 'Failed') return { failed: own.message };
+      if (own.phase === 'Succeeded') return readyProgress(live, outcomeOf(live, own));
+      return { waiting: `${own.phase}: ${findCondition(live.status, 'Stalled')?.message ?? own.message}` };
+    }
+    if (own) return own.phase === 'Succeeded' ? { done: outcomeOf(live, own) } : { failed: noLongerShown(live) };
+    if (value === wanted)
+      return isRestoring(restore) ? { waiting: `Waiting for an earlier restore. ${restore?.message}` } : undefined;
+    overtakenAt ??= now();
+    return (value !== undefined && restore?.request === value) || now() - overtakenAt > OVERTAKEN_MS
+      ? { failed: 'Someone else has changed delivion.io/restore, so this restore never began.' }
+      : undefined;
+  };
 }
 
 /** `before` shows the restore that the cancel is meant for. */
 export function cancelProgress(live: ApplicationResource, before: ApplicationResource): Progress {
   const [restore, meant] = [live, before].map(({ status }) => status?.database?.restore);
-  if (!restore || restore.request !== meant?.request)
-    return {
-      failed: `That restore has ended, and the status no longer shows how. See: berth status ${live.metadata.name}`,
-    };
+  if (!restore || restore.request !== meant?.request) return { failed: noLongerShown(live) };
   if (restore.phase === 'Succeeded') return { failed: `It was too late. ${outcomeOf(live, restore)}` };
   return restore.phase === 'Failed' ? { done: restore.message } : { waiting: `${restore.phase}: ${restore.message}` };
 }

@@ -11,7 +11,7 @@ import { requestAction } from '../commands/edit.ts';
 import type { Session } from '../commands/session.ts';
 import { note } from '../terminal.ts';
 import { type FollowFlags, follow } from './follow.ts';
-import { cancelProgress, restoreProgress } from './progress.ts';
+import { cancelProgress, restoreJudge } from './progress.ts';
 
 export interface ReplaceFlags {
   hold?: boolean;
@@ -31,11 +31,14 @@ export function announce(resource: ApplicationResource, value: string): void {
 export async function restore(session: Session, target: string, flags: FollowFlags & ReplaceFlags): Promise<void> {
   const { resource, ref } = session;
   const named = target === 'undo' ? undoTarget(resource) : target;
-  if (named === undefined) throw new Error(`No earlier data of ${ref.name} is kept, so there is nothing to undo.`);
+  if (named === undefined)
+    throw new Error(
+      `The data from before the last restore of ${ref.name} isn't kept. For any that is, see: berth status ${ref.name}`,
+    );
   const value = restoreRequest(named, optionsOf(flags));
   const { kind } = parseRestoreRequest(value);
   if (kind === 'import') throw new Error(`An import needs its dump. Run: berth db import ${ref.name} FILE`);
   announce(resource, value);
-  const judge = kind === 'cancel' ? (live: ApplicationResource) => cancelProgress(live, resource) : restoreProgress;
+  const judge = kind === 'cancel' ? (live: ApplicationResource) => cancelProgress(live, resource) : restoreJudge();
   await follow(session, flags, () => requestAction(session, 'restore', value), judge);
 }

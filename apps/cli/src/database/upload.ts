@@ -17,7 +17,7 @@ import type { Session } from '../commands/session.ts';
 import { exec } from '../run/exec.ts';
 import { note } from '../terminal.ts';
 import { follow, type Progress } from './follow.ts';
-import { restoreProgress } from './progress.ts';
+import { restoreJudge } from './progress.ts';
 import { announce } from './restore.ts';
 
 const RECEIVE = ['sh', '-c', `until [ -p ${UPLOAD_PATH} ]; do sleep 0.1; done; cat >${UPLOAD_PATH}`];
@@ -53,19 +53,21 @@ function send(session: Session, name: string, dump: AsyncIterable<Buffer>): Uplo
   return upload;
 }
 
-/** Cancels the request `value`, and no other. */
+/** Cancels the request `value`, and no other. One that has failed is removed, since the command has said why. */
 export async function withdraw({ client, ref }: Session, value: string): Promise<void> {
   const live = await client.get(applicationKind, ref);
   const { restore } = live?.status?.database ?? {};
   const isOwn = restore?.request === value;
-  if (!live || (isOwn && !isRestoring(restore))) return;
+  if (!live || (isOwn && restore.phase === 'Succeeded')) return;
   const path = `/metadata/annotations/${ACTIONS.restore.replace('/', '~1')}`;
+  const hasEnded = isOwn && !isRestoring(restore);
   const waitsForAnother = !isOwn && isRestoring(restore);
-  const change = waitsForAnother ? { op: 'remove', path } : { op: 'replace', path, value: restoreRequest('cancel') };
+  const change =
+    hasEnded || waitsForAnother ? { op: 'remove', path } : { op: 'replace', path, value: restoreRequest('cancel') };
   const options = { type: 'json', fieldManager: FIELD_MANAGER } as const;
   try {
     await client.patch(applicationKind, ref, [{ op: 'test', path, value }, change], options);
-    note('Cancelled the import.');
+    if (!hasEnded) note('Cancelled the import.');
   } catch (error) {
     // A failed `test`: the annotation is someone else's by now.
     if (!isKubeError(error, 422)) throw error;
@@ -85,11 +87,12 @@ export async function importAsRestore(
   announce(session.resource, value);
 
   let upload: Upload = {};
+  let hasFailed = false;
   let asking: Promise<ApplicationResource> | undefined;
   // Clean-ups run in reverse, so the cancel comes before the end of the stream.
   const sending = { ...session, cleanUp: session.cleanUp.use(new AsyncDisposableStack()) };
   session.cleanUp.defer(async () => {
-    if (!asking || upload.isWhole) return;
+    if (!asking || (upload.isWhole && !hasFailed)) return;
     await asking.catch(() => undefined);
     await withdraw(session, value).catch((error: unknown) => {
       note(`Can't cancel the import: ${messageOf(error)}. Run: berth db restore ${name} cancel`);
@@ -97,10 +100,12 @@ export async function importAsRestore(
   });
 
   const deadline = performance.now() + timeout;
+  const restoreProgress = restoreJudge();
   const judge = (live: ApplicationResource, asked: ApplicationResource): Progress => {
     const progress = restoreProgress(live, asked);
+    const { request, phase, uploadPod } = live.status?.database?.restore ?? {};
+    hasFailed = request === value && phase === 'Failed';
     if (progress && !('waiting' in progress)) return progress;
-    const { request, uploadPod } = live.status?.database?.restore ?? {};
     const pod = request === value ? uploadPod : undefined;
     if (pod && !upload.pod && !sending.cleanUp.disposed) upload = send(sending, pod, dump);
     if (pod && pod !== upload.pod)

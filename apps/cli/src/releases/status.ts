@@ -1,5 +1,6 @@
 import {
   type ApplicationResource,
+  describeWindows,
   findCondition,
   health,
   type ProcessStatus,
@@ -32,7 +33,6 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
   const titled = (number: number): string => [number, image(number)].filter(Boolean).join(', ');
   const overall = health(resource);
   const { primary, archive, restore, backups, kept = [], poolerHost, extensions, roles = {} } = status.database ?? {};
-  const windows = archive?.windows?.slice(-3).map(({ from, to = archive.behindSince ?? 'now' }) => `${from} to ${to}`);
   const database = findCondition(status, 'DatabaseReady')?.message;
   const facts: [string, string | false | undefined][] = [
     ['Application', `${metadata.namespace}/${metadata.name}`],
@@ -50,7 +50,7 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
         .map(([role, secret]) => `${role} (Secret ${secret})`)
         .join(', '),
     ],
-    ['Restorable', archive && (windows?.join(', ') || 'nothing yet')],
+    ['Restorable', archive && (describeWindows(archive) || 'nothing yet')],
     ['Dumps', backups?.available?.join(', ')],
     ['Restore', restore && `${restore.phase}: ${restore.message}`],
     ...(restore?.leftOut ?? []).map((line): [string, string] => ['Left out', line]),

@@ -15,6 +15,7 @@ END $$;
 CREATE EVENT TRIGGER berth_import ON ddl_command_start
 WHEN TAG IN ('GRANT', 'REVOKE', 'ALTER DEFAULT PRIVILEGES', 'CREATE PUBLICATION', 'CREATE SUBSCRIPTION')
 EXECUTE FUNCTION berth_import.refuse();
+ALTER EVENT TRIGGER berth_import ENABLE ALWAYS;
 
 -- step: check-text
 -- COPY doesn't check text that is declared as SQL_ASCII. convert_to does.

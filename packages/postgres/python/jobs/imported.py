@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 STEPS = sql_steps("import.sql")
 # It gets the app's name at the end, so that no statement of a dump made with --create can act on it.
 DATABASE = "berth_import"
+NO_TRIGGERS = "SET ON PARAMETER session_replication_role"
 NO_SETTINGS = (
     "A plain dump holds the database's own settings, such as search_path and timezone, only if it is made with"
     " --create. If the source has any, repeat its ALTER DATABASE statements."
@@ -46,6 +47,9 @@ class Import:
         # For tables that force row-level security, and for those of an extension such as PostGIS.
         sql(f"ALTER ROLE {user} BYPASSRLS PASSWORD {literal(self.login['PGPASSWORD'])}")
         sql(f"GRANT pg_write_all_data TO {user}")
+        # Supabase's dumps of rows set it, so that no trigger fires a second time. Postgres 15 brought the right.
+        with contextlib.suppress(Failure):
+            sql(f"GRANT {NO_TRIGGERS} TO {user}")
         self.collation = sql(STEPS["collation"], PGDATABASE=DATABASE)
 
     def on_database(self, words: list[str]) -> None:
@@ -125,6 +129,8 @@ class Import:
                 f"The extensions in {schemas} are not on the search path. If they were on the source's, run"
                 f" ALTER DATABASE {database} SET search_path = {path}, {schemas}."
             )
+        with contextlib.suppress(Failure):
+            sql(f"REVOKE {NO_TRIGGERS} FROM {user}")
         sql("DROP SCHEMA berth_import CASCADE", PGDATABASE=DATABASE)
         sql(
             f"""ALTER ROLE {user} NOBYPASSRLS PASSWORD NULL; REVOKE pg_write_all_data FROM {user};

@@ -92,8 +92,11 @@ def await_time(repository: Repository, application: str, moment: float) -> dict[
 def plan(which: Which, repository: Repository, catalogs: dict[str, Catalog], target: float | None) -> Found:
     chosen = catalog.choose(catalogs, target, which)
     if not chosen:
-        windows = catalog.summary(catalogs, None)["windows"][-5:]
-        held = ", ".join(f"{window['from']} to {window['to']}" for window in windows)
+        windows = catalog.summary(catalogs, None)["windows"]
+        before = sum(window["from"] <= catalog.timestamp(target or time.time()) for window in windows)
+        near = windows[max(0, before - 2) :][:4]
+        held = ", ".join(f"{window['from']} to {window['to']}" for window in near)
+        held += f", and {len(windows) - len(near)} more" if len(near) < len(windows) else ""
         where = f"s3://{repository.location['bucket']}{repository.location['path']}"
         raise Failure(f"The archive doesn't hold that time. It has {held}." if held else f"{where} has no backup.")
     if not repository.can_decrypt(chosen["folder"]):

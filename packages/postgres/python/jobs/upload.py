@@ -22,6 +22,7 @@ BEGIN_SECONDS = int(os.environ.get("UPLOAD_WAIT_SECONDS", "600"))
 # pg_dump can be silent for long, as while it waits for a lock.
 SILENT_SECONDS = 3600
 HEAD = 512
+TRAILER = b"-- PostgreSQL database dump complete"
 CUT_SHORT = "The file is cut short, or is no dump of pg_dump. Check that pg_dump ended well, and send it again."
 NO_ROOM = "The import's pod has too little room for the file. Free some of its node's disk, or send a smaller dump."
 
@@ -106,12 +107,12 @@ class Upload:
                 break
             yield lines.replace(b"\r\n", b"\n") if has_crlf else lines
         if not has_trailer(tail):
-            raise Failure(CUT_SHORT)
+            raise Failure(f"{CUT_SHORT} If its comments were taken out, end it with the line {TRAILER.decode()}")
 
 
 def has_trailer(tail: bytes) -> bool:
-    """A few lines can follow it, such as \\unrestrict."""
-    return b"-- PostgreSQL database dump complete" in tail.splitlines()[-8:]
+    """A few lines can follow it, such as \\unrestrict. Supabase's command strips comments, and adds its own end."""
+    return TRAILER in tail.splitlines()[-8:] or tail.strip().splitlines()[-1:] == [b"RESET ALL;"]
 
 
 def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:

@@ -90,8 +90,8 @@ def fatal(error: Error, missing_extensions: list[str]) -> Failure:
         cure = "Correct that in the source, or leave the table out with pg_dump --exclude-table."
     elif missing_extensions:
         cure = f"It may need an extension that was left out ({', '.join(missing_extensions)}). Remove that use of it."
-    elif error.code == "42883":
-        cure = "Dump the whole database. If a function calls it without its schema, give that one SET search_path."
+    elif error.code == "42883" or is_on_rows(error):
+        cure = "Dump the whole database. If a function names it without its schema, give that one SET search_path."
     else:
         cure = "Dump the whole database, with its schema."
     return Failure(f"{subject}: {cause_of(error)}. {cure}")

@@ -11,6 +11,7 @@ import { type Context, failed, type Progress } from './progress.ts';
 import { LAPSE_SECONDS, ruleOf, STOP_SECONDS } from './steps.ts';
 
 const HOST_MS = 300_000;
+const NOT_ARCHIVED = 'The archive may lack the last changes of the replaced data, which then only the kept data has.';
 
 const stopToken = ({ id, step }: Operation): string => (step === 'abandon' ? `${id}.abandon` : id);
 
@@ -81,7 +82,7 @@ export function save(operation: Operation, { observed }: Context): Progress {
   return { done: { isArchived: isArchived || undefined } };
 }
 
-export function stop(operation: Operation, { observed }: Context): Progress {
+export function stop(operation: Operation, { app, observed }: Context): Progress {
   const { store, members } = observed;
   if (!haveStopped(operation, observed)) return {};
   const leader = members.find(({ name }) => name === store.lastLeader);
@@ -91,7 +92,9 @@ export function stop(operation: Operation, { observed }: Context): Progress {
     members: store.lastLeader ? [store.lastLeader, ...store.synchronous] : undefined,
   };
   const isArchived = (operation.isArchived && leader?.generations.isArchived) || undefined;
-  return { done: { previous, isArchived, stoppedAt: operation.since } };
+  const isExposed = app.database.archive && previous && !operation.skipsUndo && !isArchived;
+  const message = [operation.message, isExposed && NOT_ARCHIVED].filter(Boolean).join(' ') || undefined;
+  return { done: { previous, isArchived, message, stoppedAt: operation.since } };
 }
 
 export function reset(operation: Operation, { observed: { store, now } }: Context): Progress {

@@ -1,5 +1,5 @@
-import { type Application, KEPT_DAYS, type KeptData } from '@berth/application';
-import type { Finding } from '@berth/plan';
+import { type Application, KEPT_DAYS, type KeptData, notKept } from '@berth/application';
+import { digest, type Finding } from '@berth/plan';
 import type { Observed } from '../observe.ts';
 import type { Kept, Operation } from '../state/operation.ts';
 import { failed, type Progress } from './progress.ts';
@@ -14,7 +14,7 @@ export const evictable = (kept: Kept[] = []): Kept | undefined =>
 /** An undo needs no candidate, only a running member that has every commit of the kept data. */
 export function resolveKept(name: string, { facts, members }: Observed, isPatient: boolean): Progress {
   const { generation } = facts.kept?.find((each) => each.name === name) ?? {};
-  if (!generation) return failed(`The data ${name} is no longer kept.`);
+  if (!generation) return failed(notKept(name));
   const holder = generation.members?.find((member) =>
     members.some((each) => each.name === member && each.generations.kept?.includes(generation.name)),
   );
@@ -23,6 +23,15 @@ export function resolveKept(name: string, { facts, members }: Observed, isPatien
     return {};
   const where = generation.members?.join(' and ');
   return failed(`No running member has that data. It was on ${where}: if that was scaled away, raise clustersize.`);
+}
+
+/** Whether the members that had every commit of it have each looked at their volume, and found it gone. */
+function isGone({ generation, inArchiveOnly }: Kept, { members, store }: Observed): boolean {
+  const lacksIt = (name: string): boolean => {
+    const { kept, swept } = members.find((member) => member.name === name)?.generations ?? {};
+    return !!swept && digest(swept) === digest(store.order?.keep ?? []) && !kept?.includes(generation.name);
+  };
+  return !inArchiveOnly && !!generation.members?.every(lacksIt);
 }
 
 interface KeptInputs {
@@ -37,9 +46,10 @@ interface KeptInputs {
 /** What stays on the volumes beside the live data. */
 export function planKept(
   app: Application,
-  { facts, members, now }: Observed,
+  observed: Observed,
   { operation, hasSucceeded, evicts, isActive }: KeptInputs,
 ): { kept?: Kept[]; notes: Finding[] } {
+  const { facts, members, now } = observed;
   const notes: Finding[] = [];
   const isTight = !isActive && members.some(({ report }) => report.usedBytes !== undefined);
   const evicted = evicts ?? (isTight ? evictable(facts.kept)?.name : undefined);
@@ -52,6 +62,11 @@ export function planKept(
     else if (each.name === evicted) {
       note('leaves the volumes, which need the room. The archive has it');
       return [{ ...each, inArchiveOnly: true }];
+    } else if (!isActive && !hasSucceeded && isGone(each, observed)) {
+      note(
+        `has gone with the volume of ${each.generation.members?.join(' and ')}${each.isArchived ? '. The archive has it' : ''}`,
+      );
+      if (each.isArchived) return [{ ...each, inArchiveOnly: true }];
     } else return [each];
     return [];
   });

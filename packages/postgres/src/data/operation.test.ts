@@ -248,3 +248,32 @@ test('a cancel ends the Jobs, also while the volumes are refused a larger size',
   for (const _ of [1, 2, 3]) await shop.reconcile();
   expect([shop.condition('Stalled').reason, building()]).toEqual(['CannotGrow', []]);
 });
+
+test('kept data that has gone with its volume is no longer listed', async () => {
+  const shop = await running({});
+  const { undo } = await shop.restore(DUMP);
+  shop.database.clustersize = 2;
+  await shop.settle();
+  expect(shop.status.kept).toMatchObject([{ name: undo }]);
+  shop.volumes[0].data.delete('first');
+  await shop.settle();
+  expect([shop.status.kept, shop.reasons.at(-1)]).toEqual([undefined, 'KeptDataRemoved']);
+});
+
+test('a cut-over while the bucket is away says what the archive lacks', async () => {
+  const shop = await running();
+  expect((await shop.restore(`${DUMP}#1`)).message).not.toContain('archive');
+  shop.failing.add('bucket');
+  expect((await shop.restore(`${DUMP}#2`)).message).toContain('only the kept data has');
+});
+
+test('a refresh of a copy that fails reports its cause alone', async () => {
+  const shop = await running({});
+  shop.database.restoreFrom = { application: 'prod', archive: ARCHIVE };
+  shop.failing.add('locate');
+  await shop.restore('source');
+  expect(shop.condition('Degraded')).toMatchObject({
+    reason: 'RestoreFailed',
+    message: expect.not.stringContaining('ignored'),
+  });
+});

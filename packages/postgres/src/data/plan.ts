@@ -103,7 +103,10 @@ export function planData(
   });
   const generation = succeeded?.candidate.name ?? live;
   const isNew = hasNewRestoreFrom(app, observed) && !startsAgain;
-  const isIgnored = isNew && !isBusy && !succeeded && !isUnfilled(observed) && !missing && !isActive(facts.operation);
+  // Once it has been asked for, that request's outcome says more.
+  const isAsked = operation?.settles === requestOf(app) && app.actions.restore === operation.request;
+  const isIgnored =
+    isNew && !isAsked && !isBusy && !succeeded && !isUnfilled(observed) && !missing && !isActive(facts.operation);
   const hasOrder = generation !== FIRST_GENERATION || operation !== undefined || store.order !== undefined;
   return {
     ...plan,

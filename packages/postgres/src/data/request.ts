@@ -2,6 +2,7 @@ import {
   type Application,
   isFromArchive,
   LONGEST_RESTORE_REQUEST,
+  notKept,
   parseRestoreRequest,
   type RestoreFrom,
   type RestoreOptions,
@@ -80,7 +81,7 @@ function fromSource(from: RestoreFrom, now: number, instead?: RestoreTarget): Re
 
 function fromKept(name: string, { facts }: Observed): Request {
   const { generation, inArchiveOnly, replacedAt } = facts.kept?.find((each) => each.name === name) ?? {};
-  if (!generation) return refused(`The data ${name} is no longer kept. status.database.kept lists what is.`);
+  if (!generation) return refused(notKept(name));
   const folder = `${generation.name}-${generation.systemIdentifier}`;
   const what = `the data that was replaced at ${replacedAt}`;
   return { what, source: inArchiveOnly ? { search: { from: 'own', folder } } : { kept: name } };
