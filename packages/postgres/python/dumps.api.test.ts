@@ -73,7 +73,10 @@ test('a dump that is cut short is never handed over, and a restore names a view 
   const [source, copy] = [await start('app'), await start('app')];
   await source.sql(
     `CREATE TABLE t AS SELECT n FROM generate_series(1, 50000) n; CREATE MATERIALIZED VIEW v AS SELECT 1 / min(n) AS x FROM t;
-    INSERT INTO t VALUES (0)`,
+    INSERT INTO t VALUES (0); CREATE MATERIALIZED VIEW plain AS SELECT count(*) FROM t;
+    CREATE TABLE own AS SELECT 'a' AS tenant; ALTER TABLE own ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+    CREATE POLICY own ON own USING (tenant = current_setting('app.tenant', true));
+    SET app.tenant = 'a'; CREATE MATERIALIZED VIEW filtered AS TABLE own`,
     { PGUSER: 'app' },
   );
   const file = join(folder, `${(await source.backUp()).available[0]}.dump`);
@@ -84,7 +87,8 @@ test('a dump that is cut short is never handed over, and a restore names a view 
 
   writeFileSync(file, whole);
   const next = await start('app');
-  expect(await next.restore()).toMatchObject({ failed: false, text: expect.stringContaining('are empty: public.v.') });
+  const named = /are empty: public\.v\. .* hidden rows from them: public\.filtered\.$/;
+  expect(await next.restore()).toMatchObject({ failed: false, text: expect.stringMatching(named) });
   expect(await next.isLoaded()).toBe(true);
   expect(await next.sql("SELECT reltuples FROM pg_class WHERE relname = 't'")).toBe('50001');
 });

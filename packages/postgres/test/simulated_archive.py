@@ -150,7 +150,7 @@ def query(script: str) -> str:
 
 time.time, time.sleep = lambda: world.now, lambda seconds: world.step(seconds)
 archiver.query, archiver.say, seed.admin = query, lambda _: None, lambda _: "shop"
-archiver.Archiver.missing = lambda *_: []
+archiver.wal_chain.missing = lambda *_: []
 archiver.LAST_MARKER, archiver.LAST_ERROR, archiver.DROPPED = (Path(DATA.name, name) for name in "abc")
 archiver.STATUS.mkdir(parents=True)
 (archiver.STATUS / f"{SEGMENT}.done").touch()

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 BATCH = 500
 UNPRIVILEGED = Rights(superuser=False, keep_owner=False)
 STEPS = sql_steps("steps.sql")
+UNFILLED = "These materialized views could not be refreshed, and are empty"
+FILTERED = "Refresh these materialized views from the app, since row-level security may have hidden rows from them"
 
 
 class Restore:
@@ -69,8 +71,11 @@ class Restore:
         sql(f"GRANT CREATE ON DATABASE {name(self.database)} TO PUBLIC")
         self.step("lend")
 
-    def pg_restore(self, entries: list[Entry], rights: Rights, mode: str = "--single-transaction") -> None:
-        options = [mode, "--exit-on-error", "--no-tablespaces", "--enable-row-security", "--dbname="]
+    def pg_restore(
+        self, entries: list[Entry], rights: Rights, mode: str = "--single-transaction", row_security: bool = True
+    ) -> None:
+        options = [mode, "--exit-on-error", "--no-tablespaces", "--dbname="]
+        options += ["--enable-row-security"] if row_security else []
         options += [] if rights.keep_owner else ["--no-owner"]
         options += [f"--role={rights.role}"] if rights.role else []
         login = {} if rights.superuser else self.login
@@ -129,15 +134,22 @@ class Restore:
         self.step("take-back")
         self.is_lending = False
 
-    def refresh_views(self, entries: list[Entry]) -> list[str]:
-        """A dump has no rows of a materialized view, and its query may fail on today's. Gives those left empty."""
-        unfilled = []
+    def refreshes(self, entry: Entry, row_security: bool) -> bool:
+        try:
+            self.pg_restore([entry], UNPRIVILEGED, row_security=row_security)
+        except Failure:
+            return False
+        return True
+
+    def refresh_views(self, entries: list[Entry]) -> str:
+        """A dump has no rows of a materialized view, and its query may give others today. Names those to look at."""
+        views: dict[str, list[str]] = {UNFILLED: [], FILTERED: []}
         for entry in entries:
-            try:
-                self.pg_restore([entry], UNPRIVILEGED)
-            except Failure:
-                unfilled.append(".".join(entry.text.split(" ")[3:-1]))
-        return unfilled
+            # Without row security, Postgres refuses a query that a policy would filter.
+            if not self.refreshes(entry, row_security=False):
+                outcome = FILTERED if self.refreshes(entry, row_security=True) else UNFILLED
+                views[outcome].append(".".join(entry.text.split(" ")[3:-1]))
+        return " ".join(f"{outcome}: {', '.join(names)}." for outcome, names in views.items() if names)
 
     def settle_names(self) -> None:
         """The app's role and the spec's roles get their names, and never the rights of another role that had them."""
@@ -163,7 +175,7 @@ class Restore:
         self.prepare()
         self.restore_objects(of("objects"))
         self.restore(of("grants"), Rights(superuser=True, keep_owner=True))
-        unfilled = ", ".join(self.refresh_views(of("refresh")))
+        warning = self.refresh_views(of("refresh"))
         # It runs the expressions of indexes, which may fail. Autovacuum then does the rest.
         with contextlib.suppress(Failure):
             sql("ANALYZE", PGDATABASE=self.database, **self.login)
@@ -174,7 +186,6 @@ class Restore:
         self.settle_names()
         if sql(f"SELECT count(*) FROM pg_shdepend WHERE refobjid = '{STAND_IN}'::regrole AND dbid <> 0") == "0":
             sql(f"DROP OWNED BY {STAND_IN}; DROP ROLE {STAND_IN};")
-        warning = unfilled and f"These materialized views could not be refreshed, and are empty: {unfilled}."
         return hand_over(self.left_out, warning)
 
 

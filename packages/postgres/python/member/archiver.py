@@ -13,13 +13,14 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Iterator, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 import catalog
+import wal_chain
 import writers
 from clients import psql, say
-from pgbackrest_push import DROPPED, LAST_ERROR, STATUS, WAL, postmaster, waiting_files
-from repository import BRIEFLY, ArchiveError, Repository, wal_folder
+from pgbackrest_push import DROPPED, LAST_ERROR, STATUS, postmaster, waiting_files
+from repository import BRIEFLY, ArchiveError, Repository
 from seed import new_catalog
 
 if TYPE_CHECKING:
@@ -65,11 +66,6 @@ def query(script: str) -> str:
 
 def is_waiting(name: str) -> bool:
     return (STATUS / f"{name}.ready").exists()
-
-
-def history_of(segment: str) -> str:
-    file = WAL / f"{segment[:8]}.history"
-    return file.read_text() if file.exists() else ""
 
 
 def is_last_commit(marker: Marker) -> bool:
@@ -139,7 +135,8 @@ class Archiver:
             span["closed"] = True
             self.catalog["base"] = {"backup": span["backups"][-1], "segment": span["segment"]}
         if span and not self.confirmed:
-            self.catch_up(span["segment"])
+            current = query("SELECT pg_walfile_name(pg_current_wal_insert_lsn())")
+            wal_chain.catch_up(self.repository, span["segment"], current)
         self.is_loaded, self.next_mark = True, 0
         self.summarize()
         LAST_ERROR.unlink(missing_ok=True)
@@ -192,7 +189,7 @@ class Archiver:
                 raise ArchiveError(*json.loads(LAST_ERROR.read_text()))
             return
         span = catalog.open_span(self.catalog)
-        if span and not self.is_archived(span["segment"], marker.segment):
+        if span and not wal_chain.is_archived(self.repository, span["segment"], marker.segment):
             say("the archive has a hole, which a new base backup will close")
             span["closed"], span = True, None
         if base := self.catalog.pop("base", None):
@@ -218,7 +215,7 @@ class Archiver:
 
     def open(self, base: Base, since: float, marker: Marker) -> Span | None:
         """None if the WAL between the backup and the marker has a hole."""
-        if not self.is_archived(base["segment"], marker.segment):
+        if not wal_chain.is_archived(self.repository, base["segment"], marker.segment):
             return None
         # Spans are ordered by this time, and the node that wrote the last one had another clock.
         spans = catalog.spans_of(self.history())
@@ -226,39 +223,6 @@ class Archiver:
         span: Span = {"opened": opened, "backups": [base["backup"]], "marked": 0, "until": 0, "segment": ""}
         self.catalog["spans"].append(span)
         return span
-
-    def missing(self, first: str, last: str) -> Iterator[str]:
-        """The files from one segment to another that the bucket lacks."""
-        listings: dict[str, set[str]] = {}
-        for name in catalog.files_between(first, last, history_of(last)):
-            folder = wal_folder() + ("" if "." in name else f"/{name[:16]}")
-            if folder not in listings:
-                listings[folder] = {file.partition("-")[0] for file in self.repository.files(folder)}
-            if name not in listings[folder]:
-                yield name
-
-    def catch_up(self, first: str) -> None:
-        """Pushes what a former primary had yet to push, before a marker brings on the checkpoint that removes it."""
-        current = query("SELECT pg_walfile_name(pg_current_wal_insert_lsn())")
-        for name in self.missing(first, current):
-            if (STATUS / f"{name}.done").exists():
-                self.push(WAL / name)
-
-    def is_archived(self, first: str, last: str) -> bool:
-        """It pushes what is missing, as far as this member still has it."""
-        is_related = catalog.descends_from(first, last, history_of(last))
-        return is_related and all(self.push(WAL / name) for name in self.missing(first, last))
-
-    def push(self, file: Path) -> bool:
-        """From a copy, since a checkpoint may rename the segment and write over it meanwhile."""
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder, file.name)
-            with contextlib.suppress(FileNotFoundError):
-                copy.write_bytes(file.read_bytes())
-            if not file.exists():
-                return False
-            self.repository.on_stanza("archive-push", "--io-timeout=10", str(copy))
-        return True
 
     def start_backup(self) -> None:
         request = self.orders.get("backup")
@@ -325,7 +289,9 @@ class Archiver:
         # Postgres completes the segment with the last commits only in a clean shutdown.
         complete = [path.stem for path in STATUS.glob(f"{segment[:8]}{'?' * 16}.*") if "." not in path.stem]
         last = max(complete, default="")
-        if float(moment) < span["marked"] or last < segment or not self.is_archived(span["segment"], last):
+        if float(moment) < span["marked"] or last < segment:
+            return
+        if not wal_chain.is_archived(self.repository, span["segment"], last):
             return
         span["marked"] = span["until"] = stored["ended"] = float(moment)
         span["segment"], stored["seen"] = last, time.time()
