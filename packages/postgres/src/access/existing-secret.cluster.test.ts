@@ -48,7 +48,7 @@ test("Berth's own Postgres runs until the pods have rolled to an existingSecret,
 
   const stringData = { host: 'shop-db', username: 'nobody', password: 'wrong' };
   await ns.create({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'wrong' }, stringData });
-  await shop.edit({ existingSecret: { name: 'wrong' } });
+  await shop.edit({ existingSecret: { name: 'wrong' }, backup: null });
   await eventually(async () =>
     expect((await ns.condition('application', 'shop', 'DeploymentReady', {})).message).toContain('has yet to pass'),
   );
