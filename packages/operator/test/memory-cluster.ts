@@ -15,10 +15,12 @@ export const refusal = (code, message = 'Refused') => new KubeError(code, { code
 const defaults = ({ kind }) => (kind === 'Secret' ? { type: 'Opaque' } : {});
 const wire = (value) => JSON.parse(JSON.stringify(value));
 
-/** One namespace in memory, with as much of the API server as the engine relies on. Its cache is never behind. */
+/** One namespace in memory, with as much of the API server as the engine relies on. */
 export class MemoryCluster {
   objects = new Map();
   pods = [];
+  /** The cache is behind for no other kind. */
+  cachedPods = (pods) => pods;
   /** Such as `create Service/shop`. */
   writes = [];
   /** The error with which to answer a write. */
@@ -57,7 +59,7 @@ export class MemoryCluster {
   #client = {
     get: async ({ kind }, { name }) =>
       structuredClone(kind === 'Application' ? { metadata: this.ownerMetadata } : this.objects.get(`${kind}/${name}`)),
-    list: async () => [],
+    list: async ({ kind }) => (kind === 'Pod' ? structuredClone(this.pods) : []),
     create: async (_, body) => {
       if (this.objects.has(idOf(body))) throw refusal(409);
       const generation = childKindOf(body).content ? undefined : 1;
@@ -103,7 +105,7 @@ export class MemoryCluster {
       indexed: () => this.#labelled().filter((object) => object.kind === kind),
       record: () => undefined,
     }),
-    pods: { indexed: () => this.pods, record: () => undefined },
+    pods: { indexed: () => this.cachedPods(this.pods), record: () => undefined },
     autoscalers: { indexed: () => [] },
   };
 

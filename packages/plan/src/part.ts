@@ -8,7 +8,7 @@ import type {
   HistoryRecorder,
   Trigger,
 } from '@berth/application';
-import type { Kind, KubeClient, KubeObject, Pod, Priority, ReflectorOptions, Secret } from '@berth/kube';
+import type { Job, Kind, KubeClient, KubeObject, Pod, Priority, ReflectorOptions, Secret } from '@berth/kube';
 import type { Registry } from 'prom-client';
 import type { Binding, Finding, Plan, Readiness, Report } from './plan.ts';
 
@@ -43,6 +43,11 @@ export interface Reader extends CacheReader {
    * Like `get`, but confirms a cache miss with the API server, since an object that lost its labels leaves the cache.
    */
   find<T extends KubeObject>(kind: Kind<T>, name: string): Promise<T | undefined>;
+  /**
+   * The cached `pods`, with the API server's in place of those that don't show yet how their Job has ended. Jobs and
+   * pods have separate watches.
+   */
+  withResults(jobs: Job[], pods: Pod[]): Promise<Pod[]>;
   /** A Secret that `references` names. */
   secret(name: string): Promise<Record<string, Buffer> | undefined>;
   /** The message of a StatefulSet's or a Job's last event, if it says that the API server rejected a pod. */

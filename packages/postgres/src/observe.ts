@@ -110,5 +110,5 @@ export async function observe(app: Application, read: Reader): Promise<Observed>
   ]) {
     createErrors.set(owner.metadata.uid, await read.podCreationError(owner));
   }
-  return observed;
+  return { ...observed, pods: await read.withResults(jobs, observed.pods) };
 }

@@ -175,7 +175,7 @@ export class SimulatedDatabase {
       if (!result) continue;
       const terminated = { exitCode: Number(fails), message: JSON.stringify(result) };
       const { name } = job.spec.template.spec.containers[0];
-      const status = { phase: 'Succeeded', containerStatuses: [{ name, state: { terminated } }] };
+      const status = { phase: fails ? 'Failed' : 'Succeeded', containerStatuses: [{ name, state: { terminated } }] };
       this.#jobPods.push({ ...this.#pod(job, job.metadata.name), status, job: id, jobUid: job.metadata.uid });
       const lastTransitionTime = new Date().toISOString();
       job.status = { conditions: [{ type: fails ? 'Failed' : 'Complete', status: 'True', lastTransitionTime }] };

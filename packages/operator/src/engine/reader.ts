@@ -1,9 +1,19 @@
-import type { ApplicationResource, Component } from '@berth/application';
-import { isKubeError, isNewer, type Kind, type KubeClient, type KubeObject, keyOf, kinds } from '@berth/kube';
-import { belongsTo, type CacheReader, type Reader } from '@berth/plan';
+import { type ApplicationResource, type Component, LABELS } from '@berth/application';
+import {
+  isKubeError,
+  isNewer,
+  type Job,
+  type Kind,
+  type KubeClient,
+  type KubeObject,
+  keyOf,
+  kinds,
+  type Pod,
+} from '@berth/kube';
+import { belongsTo, type CacheReader, endOf, isPodOf, type Reader } from '@berth/plan';
 import type { Caches } from '../cache/caches.ts';
 import type { ReferencedSecrets } from '../cache/referenced-secrets.ts';
-import { trim } from '../cache/trim.ts';
+import { trim, trimPod } from '../cache/trim.ts';
 
 /** All that the engine needs of the cluster. */
 export interface Cluster {
@@ -35,6 +45,12 @@ export function cacheReader(
   };
 }
 
+function lacksResult(job: Job, pods: Pod[]): boolean {
+  const end = endOf(job);
+  const phase = end?.type === 'Complete' ? 'Succeeded' : 'Failed';
+  return !!end && !pods.some((pod) => isPodOf(job)(pod) && pod.status?.phase === phase);
+}
+
 export function reader(
   resource: ApplicationResource,
   components: Component[],
@@ -50,6 +66,13 @@ export function reader(
       const known = cached.get(kind, name);
       const fresh = known ? undefined : await client.get(kind, { namespace, name });
       return known ?? (fresh && belongsTo(application, components)(fresh) ? trim(fresh) : undefined);
+    },
+    async withResults(jobs, pods) {
+      const late = jobs.filter((job) => lacksResult(job, pods));
+      if (late.length === 0) return pods;
+      const isLate = (pod: Pod): boolean => late.some((job) => isPodOf(job)(pod));
+      const fresh = await client.list(kinds.pod, { namespace, labelSelector: `${LABELS.application}=${application}` });
+      return [...pods.filter((pod) => !isLate(pod)), ...fresh.filter(isLate).map(trimPod)];
     },
     async podCreationError({ metadata: { uid } }) {
       const events = await client

@@ -1,5 +1,5 @@
 import type { Job, Pod } from '@berth/kube';
-import { containerStatus, endOf, podProblem, type Readiness, refusalProblem } from '@berth/plan';
+import { containerStatus, endOf, isPodOf, podProblem, type Readiness, refusalProblem } from '@berth/plan';
 
 /** One attempt at a release command. */
 export interface CommandRun {
@@ -21,11 +21,6 @@ type Exit = NonNullable<NonNullable<ReturnType<typeof containerStatus>>['state']
 
 const exitOf = (pod: Pod, job: Job | undefined): Exit =>
   containerStatus(pod, job?.spec?.template.spec?.containers[0]?.name)?.state?.terminated;
-
-export const isPodOf =
-  (job: Job) =>
-  ({ metadata }: Pod): boolean =>
-    !!metadata.ownerReferences?.some(({ uid }) => uid === job.metadata.uid);
 
 export function readCommandRun(job: Job, pods: Pod[], refusal: string | undefined): CommandRun {
   const pod = pods.find(isPodOf(job));

@@ -1,7 +1,6 @@
 import type { Application } from '@berth/application';
-import { kinds } from '@berth/kube';
-import { type CacheReader, endOf, type Part, type Reader } from '@berth/plan';
-import { isPodOf } from './command.ts';
+import { type Job, kinds } from '@berth/kube';
+import { type CacheReader, endOf, isPodOf, type Part, type Reader } from '@berth/plan';
 import { readHistory } from './history.ts';
 import { type Observed, planReleases } from './plan.ts';
 import { commandJobName } from './render.ts';
@@ -19,15 +18,17 @@ const fromCache = (app: Application, read: CacheReader, assumeCleared: boolean):
 async function observe(app: Application, read: Reader): Promise<Observed> {
   const observed = fromCache(app, read, false);
   const { history, jobs, pods, refusals } = observed;
+  const awaited: Job[] = [];
   for (const release of history.releases.filter(({ state }) => ['Pending', 'Running'].includes(state.phase))) {
     const name = commandJobName(app, release);
     // A missing Job lets another command start, or fails this one, so a cache miss is confirmed with the API server.
     const job = await read.find(kinds.job, name);
     if (!job) continue;
+    awaited.push(job);
     if (!jobs.some(({ metadata }) => metadata.name === name)) jobs.push(job);
     if (!endOf(job) && !pods.some(isPodOf(job))) refusals.set(name, await read.podCreationError(job));
   }
-  return observed;
+  return { ...observed, pods: await read.withResults(awaited, pods) };
 }
 
 export const releasePart: Part<Observed> = {

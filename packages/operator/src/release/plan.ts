@@ -1,7 +1,7 @@
 import { type Application, KEPT_RELEASES, names, type Release } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import { type Binding, type Desired, type Plan, progressing, soonest, waitsBriefly } from '@berth/plan';
-import { type CommandRun, isPodOf, isRunningCommand, readCommandRun } from './command.ts';
+import { type Binding, type Desired, isPodOf, type Plan, progressing, soonest, waitsBriefly } from '@berth/plan';
+import { type CommandRun, isRunningCommand, readCommandRun } from './command.ts';
 import { type History, lastGoodOf, releaseOf } from './history.ts';
 import { advance, enter, type Situation, timeLeftMs } from './phases.ts';
 import { NOTHING_TO_RETRY, phaseNote, releaseReadiness } from './readiness.ts';

@@ -19,6 +19,17 @@ test('a value is acted on once, also when a GitOps tool puts it back, and never 
   expect(shop.tasks.filter((task) => task === 'candidate')).toHaveLength(1);
 });
 
+test.for([
+  ['has yet to show them', () => []],
+  ['still shows them running', (pod) => ({ ...pod, status: { phase: 'Running' } })],
+])("Jobs' results are read from their pods, although the cache %s", async ([, behind]) => {
+  const shop = await running();
+  shop.cluster.cachedPods = (pods) => pods.flatMap((pod) => (pod.job ? behind(pod) : pod));
+  expect(await shop.restore(DUMP)).toMatchObject({ phase: 'Succeeded' });
+  shop.failing.add('candidate');
+  expect(await shop.restore(TIME)).toMatchObject({ message: expect.stringContaining('The candidate broke.') });
+});
+
 test('a second request waits for the running restore', async () => {
   const shop = await running();
   shop.annotations[RESTORE] = TIME;

@@ -1,6 +1,6 @@
 import { maskLiterals, type Reason } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import { containerStatus, endOf, parseJson, podProblem, type Readiness, refusalProblem } from '@berth/plan';
+import { containerStatus, endOf, isPodOf, parseJson, podProblem, type Readiness, refusalProblem } from '@berth/plan';
 import { TASK_LABEL } from '../layout.ts';
 import type { Observed } from '../observe.ts';
 
@@ -36,7 +36,7 @@ export function jobState<Result extends object>(
 ): JobState<Result> {
   const live = jobs.find(({ metadata }) => metadata.name === name);
   const end = endOf(live);
-  const own = pods.filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === live?.metadata.uid));
+  const own = live ? pods.filter(isPodOf(live)) : [];
   const [exit] = own
     .flatMap((pod) => containerStatus(pod, labels?.[TASK_LABEL])?.state?.terminated ?? [])
     .sort((a, b) => (b.finishedAt ?? '').localeCompare(a.finishedAt ?? ''));
