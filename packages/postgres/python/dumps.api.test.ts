@@ -17,7 +17,13 @@ test.for([[allFeatures, 'clerk'], ...generated].map((each, index) => [index, ...
     const [source, copy] = [await start('app'), await start(owner)];
     await source.fill(schemas);
     expect(await source.backUp()).toMatchObject({ failed: false });
-    expect(await copy.restore()).toMatchObject(SUCCESS);
+    const filtered = await source.sql(`SELECT format('%I.total', schemaname) FROM pg_matviews
+      WHERE schemaname IN (SELECT schemaname FROM pg_policies) ORDER BY schemaname`);
+    const { failed, text } = await copy.restore();
+    expect([failed, text.replace(/^Refresh .* hidden rows from them: (.*)\.$/, '$1')]).toEqual([
+      false,
+      filtered.replaceAll('\n', ', '),
+    ]);
     expect(await copy.contents()).toEqual(await source.contents());
   },
 );

@@ -141,6 +141,14 @@ class Restore:
             return False
         return True
 
+    def view_name(self, entry: Entry) -> str:
+        """The dump's list has names unquoted, and they may have spaces."""
+        return sql(
+            f"""SELECT string_agg(format('%I.%I', schemaname, matviewname), ', ') FROM pg_matviews WHERE
+            starts_with({literal(entry.text)}, concat('MATERIALIZED VIEW DATA ', schemaname, ' ', matviewname, ' '))""",
+            PGDATABASE=self.database,
+        )
+
     def refresh_views(self, entries: list[Entry]) -> str:
         """A dump has no rows of a materialized view, and its query may give others today. Names those to look at."""
         views: dict[str, list[str]] = {UNFILLED: [], FILTERED: []}
@@ -148,7 +156,7 @@ class Restore:
             # Without row security, Postgres refuses a query that a policy would filter.
             if not self.refreshes(entry, row_security=False):
                 outcome = FILTERED if self.refreshes(entry, row_security=True) else UNFILLED
-                views[outcome].append(".".join(entry.text.split(" ")[3:-1]))
+                views[outcome].append(self.view_name(entry))
         return " ".join(f"{outcome}: {', '.join(names)}." for outcome, names in views.items() if names)
 
     def settle_names(self) -> None:
