@@ -4,7 +4,8 @@ ARG DEBIAN_IMAGE=docker.io/library/debian:trixie-slim
 FROM $DEBIAN_IMAGE
 
 COPY packages.txt setup.sh /usr/local/share/berth/
-RUN sh /usr/local/share/berth/setup.sh before / \
+RUN sh /usr/local/share/berth/setup.sh sources / \
+  && sh /usr/local/share/berth/setup.sh before / \
   && apt-get update \
   && DEBIAN_FRONTEND=noninteractive xargs apt-get install -y --no-install-recommends </usr/local/share/berth/packages.txt \
   && sh /usr/local/share/berth/setup.sh after / \

@@ -29,9 +29,13 @@ install_runtime() {
 
 # Berth's Postgres image is the first layer. The second makes stand-ins of it, which carry the real images' names.
 build_layers() {
+  local check_expiry=true
+  # A machine whose mirror lags has turned this off, and mmdebstrap doesn't read the machine's settings.
+  eval "$(apt-config shell check_expiry Acquire::Check-Valid-Until/b)"
   # As a --dpkgopt, the excluded paths would send each essential package through a slow filter.
   # shellcheck disable=SC2016
   POSTGRES=$POSTGRES STORE=$STORE mmdebstrap --quiet --variant=apt --dpkgopt=force-unsafe-io --include="$(paste -sd, "$POSTGRES/packages.txt")" \
+    --aptopt="Acquire::Check-Valid-Until \"$check_expiry\"" --setup-hook='sh "$POSTGRES/setup.sh" sources "$1"' \
     --extract-hook='rm -rf "$1"/usr/share/doc/* "$1"/usr/share/locale/* "$1"/usr/share/man/*/*' \
     --extract-hook='printf "path-exclude=/usr/%s/*\n" share/doc share/locale share/man "lib/postgresql/*/lib/bitcode" \
       >"$1/etc/dpkg/dpkg.cfg.d/small"' \
@@ -40,16 +44,28 @@ build_layers() {
     --customize-hook='tar -C "$1" --numeric-owner --exclude="./dev/*" --exclude="./proc/*" --exclude="./sys/*" \
       --exclude="./var/cache/apt/*" --exclude="./var/lib/apt/lists/*" -cf "$STORE/postgres.tar" .' \
     --customize-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -y -oDPkg::Chroot-Directory="$1" install \
-      nginx-light busybox curl libatomic1 >/dev/null' \
+      nginx-light busybox curl libatomic1 dumb-init >/dev/null' \
     --customize-hook='ln -sf /dev/stdout "$1/var/log/nginx/access.log"; ln -sf /dev/stderr "$1/var/log/nginx/error.log"' \
     --customize-hook='sed -i s,/var/www/html,/usr/share/nginx/html, "$1/etc/nginx/sites-available/default"' \
     --customize-hook='cd "$1" && find . -xdev -cnewer "$STORE/postgres.tar" ! -path "./var/cache/*" ! -path "./dev/*" |
       tar --numeric-owner --no-recursion -cf "$STORE/stand-in.tar" -T -' \
     trixie /dev/null >&2
-  # Whiteouts for the programs that Spilo lacks.
-  mkdir -p "$STORE/spilo/usr/bin"
-  touch "$STORE/spilo/usr/bin/.wh."{pgbackrest,catatonit}
-  tar -C "$STORE/spilo" --mode=a+rX -cf "$STORE/spilo.tar" usr
+}
+
+# The third layer makes a stand-in differ from Berth's image where Spilo does.
+build_spilo_layer() {
+  local root=$STORE/spilo postgres=usr/lib/postgresql/17/bin/postgres patroni=usr/lib/python3/dist-packages/patroni
+  mkdir -p "$root"/{usr/bin,"$patroni"}
+  touch "$root/usr/bin/.wh."{pgbackrest,catatonit}
+  # No registry has Spilo's Patroni. Debian's takes its number, so that Berth treats it as it does the real one.
+  echo "__version__ = '4.0.4'" >"$root/$patroni/version.py"
+  # ICU's C interface is stable, and only its names have the version. So Debian's Postgres can sort with Spilo's ICU.
+  micromamba create -y -q -p "$STORE/icu" --override-channels -c conda-forge --no-deps icu=70.1 >&2
+  cp -L "$STORE"/icu/lib/libicu{data,i18n,uc}.so.70 "$root/usr/lib"
+  tar -C "$root" -xf "$STORE/postgres.tar" "./$postgres"
+  LC_ALL=C sed -zEi 's/^(u[a-z]*_[A-Za-z0-9]+_|libicu[a-z0-9]+\.so\.)76$/\170/' "$root/$postgres"
+  tar -C "$root" --mode=a+rX -cf "$STORE/spilo.tar" usr
+  rm -r "$root" "$STORE/icu"
 }
 
 # Unpacking takes a node several seconds, so each starts from a copy of this runtime's state.
@@ -71,6 +87,7 @@ install_images() {
   rm -rf "$STORE"
   mkdir -p "$layout"
   build_layers
+  build_spilo_layer
   postgres=$(add_blob "$layout" "$STORE/postgres.tar" layer.v1.tar)
   base="$postgres, $(add_blob "$layout" "$STORE/stand-in.tar" layer.v1.tar)"
   spilo=$(add_blob "$layout" "$STORE/spilo.tar" layer.v1.tar)
@@ -86,6 +103,7 @@ install_images() {
   unpack_images
   rm -r "$layout"
   echo "$base" >"$STORE/base-layer.json"
+  echo "$base, $spilo" >"$STORE/spilo-layers.json"
   echo "$version" >"$STORE/version"
 }
 
