@@ -90,6 +90,10 @@ test('an archive joins a running database, names what is wrong, and outlasts an 
   await eventually(async () =>
     expect((await archive()).windows).toEqual([{ from: since, to: expect.any(String) }, { from: expect.any(String) }]),
   );
+
+  // Two generations take 190 MiB or more, and from 80% of a volume the replaced one would be left to the archive.
+  await shop.edit({ disksize: '1Gi' });
+  await shop.ready();
   expect(await shop.restore(inGap)).toMatchObject({
     phase: 'Failed',
     message: expect.stringContaining("doesn't hold that time"),
