@@ -11,6 +11,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypedDict, cast
@@ -89,6 +90,10 @@ def wal_folder() -> str:
     return f"archive/{STANZA}/{os.environ['POSTGRES_MAJOR']}-1"
 
 
+def program_for(command: str) -> list[str]:
+    return [sys.executable, str(Path(__file__).with_name("repo_put.py"))] if command == "repo-put" else ["pgbackrest"]
+
+
 class Repository:
     def __init__(self, location: Location, folder: str = "") -> None:
         self.location, self.folder = location, folder
@@ -135,7 +140,7 @@ class Repository:
     def start(
         self, *arguments: str, is_encrypted: bool = True, stderr: int | IO[bytes] = subprocess.PIPE
     ) -> subprocess.Popen[bytes]:
-        command, env = ["pgbackrest", *arguments], self.environment(is_encrypted)
+        command, env = [*program_for(arguments[0]), *arguments], self.environment(is_encrypted)
         try:
             return subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         except FileNotFoundError:
