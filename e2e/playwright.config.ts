@@ -4,15 +4,21 @@ import { findChromium } from '../scripts/test-tools.ts';
 // Playwright sets it in its workers, and each Node that a test starts would warn if NO_COLOR is set too.
 delete process.env.FORCE_COLOR;
 
-const [INSTALL, RECOVERY] = ['install/*.spec.ts', 'dashboard/recovery.spec.ts'];
+const INSTALL = 'install/*.spec.ts';
+// `npm test -- kind` runs these, and `npm test -- playwright` the rest.
+const KIND_INSTALL = 'install/{chart,package}.spec.ts';
+const KIND_LONG = ['dashboard/recovery.spec.ts', 'kind/*.spec.ts'];
+const KIND_SHORT = 'dashboard/{create,database,main-job,releases}.spec.ts';
 
 export default defineConfig({
   globalSetup: './fixtures/global-setup.ts',
   // The longest tests would leave workers idle if they came last.
   projects: [
-    { name: 'install', testMatch: INSTALL },
-    { name: 'recovery', testMatch: RECOVERY },
-    { name: 'server', testMatch: '**/*.spec.ts', testIgnore: [INSTALL, RECOVERY] },
+    { name: 'kind-install', testMatch: KIND_INSTALL },
+    { name: 'kind-long', testMatch: KIND_LONG },
+    { name: 'kind-short', testMatch: KIND_SHORT },
+    { name: 'install', testMatch: INSTALL, testIgnore: KIND_INSTALL },
+    { name: 'server', testMatch: '**/*.spec.ts', testIgnore: [INSTALL, ...KIND_LONG, KIND_SHORT] },
   ],
   // Tests share one cluster, so each limits its server to namespaces of its own.
   fullyParallel: true,

@@ -105,6 +105,7 @@ const TASKS = {
     process.exitCode = await run('npx', ['vitest', 'run', '--reporter=verbose', 'e2e/faults'], { cwd: ROOT, env });
   },
   async cluster() {
+    await install();
     const script = join(ROOT, 'packages/local-cluster/scripts/cluster.ts');
     process.exitCode = await run(process.execPath, [script, ...args], { cwd: calledFrom });
   },

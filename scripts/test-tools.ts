@@ -51,7 +51,7 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
   prometheus: [['playwright'], condaTool('prometheus')],
   vault: [['api'], condaTool('vault')],
   git: [['cluster', 'disruptive', 'playwright'], systemTool('git')],
-  openssl: [['unit', 'api', 'cluster', 'disruptive', 'playwright', 'bench'], systemTool('openssl')],
+  openssl: [['unit', 'api', 'cluster', 'disruptive', 'playwright', 'kind', 'bench'], systemTool('openssl')],
   python3: [['unit', 'api'], () => isOnPath('python3') || fromDebian('python3') || fromCondaForge('python', 'python3')],
   PostgreSQL: [
     ['unit', 'api', 'cluster', 'disruptive', 'playwright'],
@@ -63,14 +63,14 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
       fromCondaForge('postgresql', 'pg_ctl'),
   ],
   Chromium: [
-    ['playwright', 'bench'],
+    ['playwright', 'kind', 'bench'],
     () =>
       findChromium() !== undefined ||
       fromDebian('chromium-headless-shell', 'fonts-liberation') ||
       succeeds('npx', 'playwright', 'install', 'chromium'),
   ],
   [`Helm 3 at ${HELM_3}`]: [
-    ['playwright'],
+    ['playwright', 'kind'],
     () => existsSync(HELM_3) || installFromCondaForge(join(CACHE, 'helm-3'), ['kubernetes-helm=3']),
   ],
 };

@@ -8,7 +8,6 @@ import { installTestTools } from './test-tools.ts';
 
 const reports = mkdtempSync(join(tmpdir(), 'berth-reports-'));
 process.on('exit', () => rmSync(reports, { recursive: true }));
-process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = join(reports, 'playwright');
 // The tests start Node hundreds of times on the same files.
 process.env.NODE_COMPILE_CACHE ??= join(reports, 'compiled');
 
@@ -22,6 +21,16 @@ const vitest = (project: string): string[] => [
   `--outputFile.json=${join(reports, project)}`,
 ];
 
+const playwright = (step: string, ...projects: string[]): string[] => [
+  'npx',
+  'playwright',
+  'test',
+  '--config=e2e',
+  '--reporter=list,json',
+  `--output=e2e/test-results/${step}`,
+  ...projects.map((name) => `--project=${name}`),
+];
+
 // The build comes first, since it generates types that the linter reads.
 const STEPS: Record<string, string[]> = {
   build: ['npm', 'run', '--silent', 'build', '--', '--output-logs=errors-only'],
@@ -32,7 +41,8 @@ const STEPS: Record<string, string[]> = {
   api: vitest('api'),
   cluster: vitest('cluster'),
   disruptive: vitest('disruptive'),
-  playwright: ['npx', 'playwright', 'test', '--config=e2e', '--reporter=list,json'],
+  playwright: playwright('playwright', 'install', 'server'),
+  kind: [process.execPath, 'packages/local-cluster/scripts/cluster.ts', 'with-docker', ...playwright('kind', 'kind-*')],
 };
 
 const GROUPS = new Map([
@@ -40,7 +50,7 @@ const GROUPS = new Map([
   ['vitest', ['unit', 'api', 'cluster', 'disruptive']],
 ]);
 
-const POD_STEPS = ['cluster', 'disruptive', 'playwright'];
+const POD_STEPS = ['cluster', 'disruptive', 'playwright', 'kind'];
 const CLUSTER_STEPS = ['api', ...POD_STEPS];
 // The control plane and kubectl then collect garbage less often, which leaves the tests more processor time.
 const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '800MiB' };
@@ -48,7 +58,10 @@ const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '800MiB' };
 const INTERRUPTED = [130, 143];
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STEPS);
-const chosen = [...new Set(asked.flatMap((name) => GROUPS.get(name) ?? name))];
+const named = asked.flatMap((name) => GROUPS.get(name) ?? name);
+// Playwright runs the build, which a fresh clone lacks.
+const needsBuild = named.some((name) => ['playwright', 'kind'].includes(name));
+const chosen = [...new Set([...(needsBuild ? ['build'] : []), ...named])];
 if (!chosen.every((name) => Object.hasOwn(STEPS, name)))
   fail(`The steps are: ${[...Object.keys(STEPS), ...GROUPS.keys()].join(', ')}.`);
 const needsCluster = chosen.some((name) => CLUSTER_STEPS.includes(name));
@@ -65,7 +78,11 @@ async function runStep(name: string, isBeside = false): Promise<number> {
   const log = isBeside ? openSync(logPath, 'w') : undefined;
   if (!isBeside) console.log(`\n== ${name}`);
   const started = Date.now();
-  const env = { ...(CLUSTER_STEPS.includes(name) && GO_SETTINGS), ...process.env };
+  const env = {
+    ...(CLUSTER_STEPS.includes(name) && GO_SETTINGS),
+    ...process.env,
+    PLAYWRIGHT_JSON_OUTPUT_FILE: reportPath,
+  };
   const code = await run(file, args, { env, stdio: log ? ['ignore', log, log] : 'inherit' });
   if (log) closeSync(log);
   const report = existsSync(reportPath)
@@ -80,7 +97,7 @@ async function runStep(name: string, isBeside = false): Promise<number> {
 const preparations = [
   ...(chosen.some((name) => POD_STEPS.includes(name)) ? ['packages/local-cluster/scripts/prepare.ts'] : []),
   ...(chosen.includes('disruptive') ? ['e2e/upgrade/build-releases.ts'] : []),
-].map((script) => run(process.execPath, [script], { stdio: 'ignore' }));
+].map((script) => run(process.execPath, [script, ...chosen], { stdio: 'ignore' }));
 
 // The disruptive tests run one at a time on a cluster of their own, and mostly wait.
 const beside = chosen.includes('playwright') ? chosen.find((name) => name === 'disruptive') : undefined;

@@ -13,7 +13,7 @@ import {
 } from '@berth/testing';
 import { HELM_3 } from '../../scripts/test-tools.ts';
 import { expect, clusterTest as test } from '../fixtures/test.ts';
-import { loadImages } from './images.ts';
+import { buildImages } from './images.ts';
 import { expectLiveThroughIngress, INGRESS } from './ingress.ts';
 import { inApp, query, shop, sql } from './main-job.ts';
 
@@ -51,10 +51,10 @@ const secretServer = (password: string, values: object = {}) => {
 const allowSources = ['secrets.*.svc'];
 
 test.beforeAll(async () => {
-  // On kind, this includes building the Dockerfile.
   test.setTimeout(1_200_000);
+  const images = await buildImages();
   own = await startCluster();
-  await loadImages(own);
+  for (const source of images) await own.load({ source });
   home = await TestNamespace.create(own, RESTRICTED);
   team = await TestNamespace.create(own, RESTRICTED);
 });

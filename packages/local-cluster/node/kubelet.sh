@@ -4,16 +4,9 @@
 CONTROL_PLANE_IP=10.244.0.1
 if [[ -f /sys/fs/cgroup/cgroup.controllers ]]; then CGROUPS=v2; else CGROUPS=v1; fi
 
-# Keeps the runtime's state, and the kernel settings that kubelet wants, away from the host.
-isolate_mounts() {
+# kubelet would change these for the whole machine, so it gets files that have the values.
+fake_kernel_settings() {
   local path setting
-  mount --make-rshared /
-  mount -t tmpfs tmpfs /run
-  mount -t sysfs sysfs /sys
-  for path in /var/lib/cni /var/lib/kubelet /var/log; do
-    mkdir -p "$path" "host$path"
-    mount --bind "host$path" "$path"
-  done
   for setting in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/panic_on_oops=1 \
     kernel/keys/root_maxkeys=1000000 kernel/keys/root_maxbytes=25000000; do
     path=/run/$(basename "${setting%=*}")
@@ -22,9 +15,22 @@ isolate_mounts() {
   done
 }
 
+# Keeps the runtime's state away from the host.
+isolate_mounts() {
+  local path
+  mount --make-rshared /
+  mount -t tmpfs tmpfs /run
+  mount -t sysfs sysfs /sys
+  for path in /var/lib/cni /var/lib/kubelet /var/log; do
+    mkdir -p "$path" "host$path"
+    mount --bind "host$path" "$path"
+  done
+  fake_kernel_settings
+}
+
 # Together the pods get half of the memory, 20,000 threads, and no more processor time than the control plane.
 pod_memory_limit() { awk -v nodes="$CLUSTER_NODES" '/^MemTotal/ {printf "%.0f\n", $2 * 512 / nodes}' /proc/meminfo; }
-POD_THREAD_LIMIT=$((20000 / CLUSTER_NODES))
+pod_thread_limit() { echo $((20000 / CLUSTER_NODES)); }
 
 mount_cgroup_v1() {
   local controller path
@@ -38,7 +44,7 @@ mount_cgroup_v1() {
     case ,$controller, in
       *,cpu,*) mkdir -p "$path/k8s.io" && echo 4096 >"$path/k8s.io/cpu.shares" ;;
       *,memory,*) mkdir -p "$path/k8s.io" && pod_memory_limit >"$path/k8s.io/memory.limit_in_bytes" ;;
-      *,pids,*) mkdir -p "$path/k8s.io" && echo $POD_THREAD_LIMIT >"$path/k8s.io/pids.max" ;;
+      *,pids,*) mkdir -p "$path/k8s.io" && pod_thread_limit >"$path/k8s.io/pids.max" ;;
     esac
   done </proc/self/cgroup
 }
@@ -54,12 +60,14 @@ mount_cgroup_v2() {
       { echo "the cgroup controller $controller is not delegated" && return 1; }
   done
   pod_memory_limit >$root/k8s.io/memory.max
-  echo $POD_THREAD_LIMIT >$root/k8s.io/pids.max
+  pod_thread_limit >$root/k8s.io/pids.max
 }
+
+mount_cgroups() { if [[ $CGROUPS == v2 ]]; then mount_cgroup_v2; else mount_cgroup_v1; fi; }
 
 isolate() {
   isolate_mounts
-  if [[ $CGROUPS == v2 ]]; then mount_cgroup_v2; else mount_cgroup_v1; fi
+  mount_cgroups
 }
 
 write_node_config() {

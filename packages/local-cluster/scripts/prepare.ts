@@ -1,5 +1,8 @@
-// Fetches what the tests' clusters need, so that it can happen beside other work.
+// Fetches what the tests' clusters need, so that it can happen beside other work. With `kind`, also for that step.
 import { chooseFlavor, inspectMachine } from '../src/flavor.ts';
 import { prepareExampleCluster } from '../src/prepare.ts';
+import { installEngine } from '../src/private-engine.ts';
 
-await prepareExampleCluster(chooseFlavor(await inspectMachine()), console.error);
+const flavor = chooseFlavor(await inspectMachine());
+await prepareExampleCluster(flavor, console.error);
+if (flavor === 'node' && process.argv.includes('kind')) await installEngine({ report: console.error });

@@ -26,8 +26,10 @@ export class LocalCluster {
   /** KUBECONFIG, and a PATH with kubectl and helm. */
   readonly env: { KUBECONFIG: string; PATH: string };
   readonly #driver: Driver;
+  readonly #unlock?: () => void;
 
-  constructor(flavor: Flavor, port: number, driver: Driver) {
+  constructor(flavor: Flavor, port: number, driver: Driver, unlock?: () => void) {
+    this.#unlock = unlock;
     this.flavor = flavor;
     this.port = port;
     this.kubeconfig = kubeconfigPath(port);
@@ -140,7 +142,7 @@ export class LocalCluster {
   async startIngressController(namespaces?: string[], localPort?: number): Promise<Tunnel> {
     const home = namespaces ? `${TRAEFIK}-${randomBytes(4).toString('hex')}` : TRAEFIK;
     const objects = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: traefikObjects(home, namespaces) });
-    await this.#driver.loadProgram?.(TRAEFIK_PROGRAM);
+    await this.#driver.loadProgram(TRAEFIK_PROGRAM);
     await this.run('kubectl', ['apply', '--server-side', '-f', '-'], objects);
     const tunnel = await this.forwardService(home, TRAEFIK, 80, localPort);
     try {
@@ -165,7 +167,7 @@ export class LocalCluster {
   /** Runs an S3 server with one bucket in this namespace. Its data goes with its pod. */
   async startObjectStore(namespace: string): Promise<ObjectStore> {
     const { items, store } = await objectStoreObjects(namespace);
-    await this.#driver.loadProgram?.(SEAWEEDFS);
+    await this.#driver.loadProgram(SEAWEEDFS);
     const objects = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
     // A kept cluster's first start may have been stopped halfway.
     await this.run('kubectl', ['replace', '--force', '-f', '-'], objects);
@@ -175,7 +177,7 @@ export class LocalCluster {
 
   /** Ends every process of the cluster and, unless it is the kept one, deletes its state. */
   stop(): Promise<void> {
-    return isKept(this.port) ? this.#driver.halt() : this.#driver.delete();
+    return (isKept(this.port) ? this.#driver.halt() : this.#driver.delete()).finally(this.#unlock);
   }
 
   /** Runs a program on the control plane's node, as root. */

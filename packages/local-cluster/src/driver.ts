@@ -5,6 +5,8 @@ export interface ClusterOptions {
   port?: number;
   /** false: the control plane alone, where that starts faster. */
   pods?: boolean;
+  /** false: kind's nodes don't get Spilo, nginx and busybox, which only tests need at once. */
+  testImages?: boolean;
   /** How many nodes run pods. With more than one, the control plane is apart, so that any of them can be lost. */
   nodes?: number;
   /** More flags for the API server. A flag may name a file by its absolute path on this machine. */
@@ -56,8 +58,7 @@ export interface Driver {
   /** Kills every process of a node other than the control plane's. The result boots it again. */
   powerOff(name: string): Promise<() => Promise<void>>;
   loadImage(image: NodeImage): Promise<void>;
-  /** For a cluster that can't pull the program's image. */
-  loadProgram?(program: Program): Promise<void>;
+  loadProgram(program: Program): Promise<void>;
   /** Makes `relay` listen where the node can reach it, and has the node pass its own `port` on to it. */
   bridge(port: number, relay: Server): Promise<() => Promise<void>>;
   /** The node's address, as pods see it. */

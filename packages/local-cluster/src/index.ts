@@ -6,5 +6,5 @@ export { stateHome } from './paths.ts';
 export { freePort, listen } from './ports.ts';
 export { prepareExampleCluster } from './prepare.ts';
 export { withProgress } from './progress.ts';
-export { deleteKeptCluster, findCluster, startCluster } from './start.ts';
+export { deleteKeptCluster, findCluster, startCluster, stopCluster } from './start.ts';
 export type { Tunnel } from './tunnels.ts';

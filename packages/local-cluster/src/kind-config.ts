@@ -1,6 +1,5 @@
 import { isAbsolute } from 'node:path';
-
-export const KIND_NODE_IMAGE = 'kindest/node:v1.34.3';
+import { KIND_NODE_IMAGE } from './docker-images.ts';
 
 /** kind's configuration for the same cluster that the Docker-less node is. */
 export function kindConfig(port: number, apiServerArgs: string[], nodes = 1): object {

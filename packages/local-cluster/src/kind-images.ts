@@ -1,37 +1,54 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { ClusterOptions } from './driver.ts';
-import { succeeds } from './flavor.ts';
-import { toolsPath } from './paths.ts';
+import { BUILD_ENV, buildPostgresImage, NODE_IMAGE, POSTGRES_IMAGE, pull } from './docker-images.ts';
+import type { ClusterOptions, NodeImage } from './driver.ts';
 
-const IMAGES = ['ghcr.io/zalando/spilo-17:4.0-p3', 'nginx:1.27'];
-const POSTGRES_IMAGE = 'localhost/berth-postgres:17';
-// Through the repository's root, so that it also works from the CLI's bundle.
-const POSTGRES_SOURCE = join(import.meta.dirname, '../../../images/postgres');
+const TEST_IMAGES = ['ghcr.io/zalando/spilo-17:4.0-p3', 'nginx:1.27', 'nginx:1.14.2', 'nginx:latest', 'busybox:latest'];
 
-/** Copies an image from the Docker engine to every node of a kind cluster. */
-async function copyToNodes(cluster: string, image: string, cancelSignal?: AbortSignal): Promise<void> {
-  const nodes = await execa('kind', ['get', 'nodes', '--name', cluster], { env: { PATH: toolsPath() }, lines: true });
-  // `kind load` asks for every platform of an image, of which Docker's containerd store has pulled only one.
-  const importer = ['ctr', '--namespace=k8s.io', 'images', 'import', '--digests', '-'];
-  for (const node of nodes.stdout) {
-    await execa('docker', ['save', image], { buffer: { stdout: false }, encoding: 'buffer', cancelSignal }).pipe(
-      'docker',
-      ['exec', '--privileged', '--interactive', node, ...importer],
-    );
-  }
+/** Gets into the engine what every node is to hold, so that no wait for a pod includes a long download. */
+export async function fetchPodImages(options: ClusterOptions): Promise<string[]> {
+  const pulled = options.testImages === false ? [] : TEST_IMAGES;
+  await Promise.all([buildPostgresImage(options), ...pulled.map((image) => pull(image, options))]);
+  return [POSTGRES_IMAGE, ...pulled];
 }
 
-/** The engine keeps them between clusters, and no wait for a pod then includes a long download. */
-export async function preloadImages(cluster: string, { report, signal }: ClusterOptions): Promise<void> {
-  for (const image of IMAGES) {
-    if (!(await succeeds('docker', 'image', 'inspect', image))) {
-      report?.(`Pulling ${image} (once)`);
-      await execa('docker', ['pull', '--quiet', image], { cancelSignal: signal });
-    }
-    await copyToNodes(cluster, image, signal);
+export async function buildNodeImage({ tag, folder, entry }: NodeImage): Promise<void> {
+  await pull(NODE_IMAGE, {});
+  const steps = [
+    `FROM ${NODE_IMAGE}`,
+    'WORKDIR /app',
+    'COPY . .',
+    // The files have the modes that the checkout's umask gave them.
+    'RUN chmod -R a+rX .',
+    'USER 1000:1000',
+    `ENTRYPOINT ["node", "${entry}"]`,
+  ];
+  await execa('docker', ['build', '--tag', tag, '--file', '-', folder], { input: steps.join('\n'), env: BUILD_ENV });
+}
+
+/** Copies from the engine those images that the nodes lack. The folder `copied` records which they have. */
+export async function copyToNodes(
+  nodes: string[],
+  images: string[],
+  copied: string,
+  cancelSignal?: AbortSignal,
+): Promise<void> {
+  const inspect = await execa('docker', ['image', 'inspect', '--format={{.Id}}', ...images], { lines: true });
+  const lacking = [];
+  for (const [index, image] of images.entries()) {
+    const [record, id = ''] = [join(copied, encodeURIComponent(image)), inspect.stdout[index]];
+    if (id !== (await readFile(record, 'utf8').catch(() => undefined))) lacking.push({ image, record, id });
   }
-  report?.("Building Berth's Postgres image");
-  await execa('docker', ['build', '--quiet', '--tag', POSTGRES_IMAGE, POSTGRES_SOURCE], { cancelSignal: signal });
-  await copyToNodes(cluster, POSTGRES_IMAGE, signal);
+  if (lacking.length === 0) return;
+  // `kind load` asks for every platform, of which Docker's containerd store has pulled one. Its --digests can also
+  // leave names that break containers (kind#4028).
+  const importer = ['ctr', '--namespace=k8s.io', 'images', 'import', '-'];
+  const save = ['save', ...lacking.map(({ image }) => image)];
+  const options = { buffer: { stdout: false }, encoding: 'buffer', cancelSignal } as const;
+  await Promise.all(
+    nodes.map((node) => execa('docker', save, options).pipe('docker', ['exec', '--interactive', node, ...importer])),
+  );
+  await mkdir(copied, { recursive: true });
+  for (const { record, id } of lacking) await writeFile(record, id);
 }

@@ -9,9 +9,12 @@ import { withProgress } from './progress.ts';
 // Resolved through the repository's root, so that it also works from the CLI's bundle, which is equally deep below it.
 export const script = (name: string): string => join(import.meta.dirname, '../../../packages/local-cluster/node', name);
 
-function install(title: string, args: string[], { report, signal }: ClusterOptions): Promise<unknown> {
+const INSTALL = script('install.sh');
+
+/** `args` begin with a script that installs something into the cache. */
+export function install(title: string, args: string[], { report, signal }: ClusterOptions): Promise<unknown> {
   const options = { env: { ...process.env, CLUSTER_CACHE: CACHE }, signal };
-  const work = promisify(execFile)('bash', [script('install.sh'), ...args], options);
+  const work = promisify(execFile)('bash', args, options);
   return withProgress(title, report, work).catch((error: { stderr: string }) => {
     signal?.throwIfAborted();
     throw new LocalClusterError(`${title} failed: ${error.stderr.trim().split('\n').slice(-5).join('\n')}`);
@@ -19,17 +22,18 @@ function install(title: string, args: string[], { report, signal }: ClusterOptio
 }
 
 export const installProgram = ({ package: name, version }: Program, options: ClusterOptions = {}): Promise<unknown> =>
-  install(`Getting ${name} from conda-forge`, ['program', name, version], options);
+  install(`Getting ${name} from conda-forge`, [INSTALL, 'program', name, version], options);
 
 /** Installs what the Docker-less node lacks, from conda-forge and from Debian at the same time. */
 export async function installNodeTools(options: ClusterOptions, programs: Program[] = []): Promise<void> {
   const fromCondaForge = async (): Promise<void> => {
-    await install('Getting Kubernetes from conda-forge', ['kubernetes'], options);
+    await install('Getting Kubernetes from conda-forge', [INSTALL, 'kubernetes'], options);
     for (const program of programs) await installProgram(program, options);
   };
   const fromDebian = async (): Promise<void> => {
-    await install('Getting the container runtime from Debian', ['runtime'], options);
-    if (options.pods !== false) await install("Building the images from Debian's packages", ['images'], options);
+    await install('Getting the container runtime from Debian', [INSTALL, 'runtime'], options);
+    if (options.pods !== false)
+      await install("Building the images from Debian's packages", [INSTALL, 'images'], options);
   };
   await Promise.all([fromCondaForge(), fromDebian()]);
 }

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { LocalCluster } from './cluster.ts';
 import { type ClusterOptions, type Driver, LocalClusterError } from './driver.ts';
 import { chooseFlavor, type Flavor, inspectMachine } from './flavor.ts';
+import { lockKeptCluster } from './kept-lock.ts';
 import { KindDriver } from './kind-driver.ts';
 import { NodeDriver } from './node-driver.ts';
 import { isKept, keptFolder, keptPort, stateFolder } from './paths.ts';
 import { freePort } from './ports.ts';
 
 const MOST_NODES = 9;
-const IN_USE = 'The kept cluster is running. Stop the `berth --keep` that uses it first.';
 
 interface State {
   port: number;
@@ -48,7 +48,8 @@ async function makeState({ port: wanted, keep }: ClusterOptions): Promise<State>
 async function keptCluster(): Promise<State | undefined> {
   const port = keptPort();
   if (!port) return undefined;
-  if (await findCluster(port)) throw new LocalClusterError(IN_USE);
+  // It has no owner, so Docker has booted it, or it is about to end.
+  await (await findCluster(port))?.stop();
   return { port: await claimPort(port), flavor: (await flavorOf(port)) ?? chooseFlavor(await inspectMachine()) };
 }
 
@@ -58,25 +59,36 @@ export async function startCluster(options: ClusterOptions = {}): Promise<LocalC
   if (!Number.isInteger(nodes) || nodes < 1 || nodes > MOST_NODES)
     throw new LocalClusterError(`The number of nodes must be a whole number from 1 to ${MOST_NODES}.`);
   if (nodes > 1 && !pods) throw new LocalClusterError('A cluster without pods has no use for several nodes.');
-  const { port, flavor } = (options.keep && (await keptCluster())) || (await makeState(options));
-  const driver = driverFor(flavor, port);
-  const cluster = new LocalCluster(flavor, port, driver);
+  const unlock = options.keep ? await lockKeptCluster() : undefined;
   try {
-    await driver.start(options);
+    const { port, flavor } = (options.keep && (await keptCluster())) || (await makeState(options));
+    const driver = driverFor(flavor, port);
+    const cluster = new LocalCluster(flavor, port, driver, unlock);
+    await driver.start(options).catch(async (error: unknown) => {
+      if (options.signal?.aborted || (await driver.isRunning())) await cluster.stop();
+      throw error;
+    });
+    return cluster;
   } catch (error) {
-    if (options.signal?.aborted || (await driver.isRunning())) await cluster.stop();
+    unlock?.();
     throw error;
   }
-  return cluster;
+}
+
+/** Stops the cluster on this port, whatever state it is in. */
+export async function stopCluster(port: number): Promise<void> {
+  const flavor = await flavorOf(port);
+  if (flavor) await new LocalCluster(flavor, port, driverFor(flavor, port)).stop();
 }
 
 /** Whether there was one to delete. */
 export async function deleteKeptCluster(): Promise<boolean> {
   const port = keptPort();
   if (!port) return false;
-  const driver = driverFor((await flavorOf(port)) ?? 'node', port);
-  if (await driver.isRunning()) throw new LocalClusterError(IN_USE);
-  await driver.delete();
+  const unlock = await lockKeptCluster();
+  await driverFor((await flavorOf(port)) ?? 'node', port)
+    .delete()
+    .finally(unlock);
   return true;
 }
 

@@ -1,0 +1,77 @@
+// It has no dependencies, since `npm start` uses it while they are being installed.
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import { type ClusterOptions, LocalClusterError } from './driver.ts';
+import { succeeds } from './flavor.ts';
+import { withProgress } from './progress.ts';
+
+export const KIND_NODE_IMAGE =
+  process.env.BERTH_KIND_NODE_IMAGE ??
+  'kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48';
+export const NODE_IMAGE = 'docker.io/library/node:24-slim';
+export const POSTGRES_IMAGE = 'localhost/berth-postgres:17';
+
+const DEBIAN_IMAGE = 'docker.io/library/debian:trixie-slim';
+// Through the repository's root, so that it also works from the CLI's bundle.
+const POSTGRES_SOURCE = join(import.meta.dirname, '../../../images/postgres');
+
+/** An attestation would give an unchanged image a new ID at each build. */
+export const BUILD_ENV = { BUILDX_NO_DEFAULT_ATTESTATIONS: '1', BUILDKIT_PROGRESS: 'plain' };
+
+/** After a failed step's last lines, a build repeats the Dockerfile. */
+const causeOf = (output: string): string =>
+  output
+    .replace(/^-+\nDockerfile:[^]*/m, '')
+    .trim()
+    .split('\n')
+    .slice(-5)
+    .join('\n');
+
+/** `follow` gets each line of the output, and may say how far the work has got. */
+async function docker(
+  title: string,
+  args: string[],
+  { report, signal }: ClusterOptions,
+  follow: (line: string) => string | undefined,
+): Promise<void> {
+  const work = promisify(execFile)('docker', args, {
+    env: { ...process.env, ...BUILD_ENV },
+    maxBuffer: Infinity,
+    signal,
+  });
+  let detail: string | undefined;
+  for (const input of [work.child.stdout, work.child.stderr])
+    if (input) createInterface({ input }).on('line', (line) => (detail = follow(line) ?? detail));
+  await withProgress(title, report, work, () => detail).catch((error: { stderr: string }) => {
+    signal?.throwIfAborted();
+    throw new LocalClusterError(`${title} failed: ${causeOf(error.stderr)}`);
+  });
+}
+
+/** Docker counts bytes only for a terminal. */
+export function countLayers(): (line: string) => string | undefined {
+  const layers = new Map<string, boolean>();
+  return (line) => {
+    const [, id, state] = /^([0-9a-f]{12}): (.*)/.exec(line) ?? [];
+    if (!id || !state) return undefined;
+    layers.set(id, layers.get(id) || /complete|exists/.test(state));
+    return `${[...layers.values()].filter(Boolean).length} of ${layers.size} layers`;
+  };
+}
+
+/** The engine keeps it between clusters, so it is fetched once. */
+export async function pull(image: string, options: ClusterOptions): Promise<void> {
+  if (await succeeds('docker', 'image', 'inspect', image)) return;
+  await docker(`Pulling ${image.replace(/@.*/, '')}`, ['pull', image], options, countLayers());
+}
+
+/** With its base in the engine and its steps in the build cache, a later build asks no registry. */
+export async function buildPostgresImage(options: ClusterOptions): Promise<void> {
+  await pull(DEBIAN_IMAGE, options);
+  const packageOf = (line: string): string | undefined => /Get:\d+ .* (\S+) (?:all|amd64|arm64) \S+ \[/.exec(line)?.[1];
+  const follow = (line: string): string | undefined =>
+    /(?:Unpacking|Setting up) \S+/.exec(line)?.[0].toLowerCase() ?? (packageOf(line) && `getting ${packageOf(line)}`);
+  await docker("Building Berth's Postgres image", ['build', '--tag', POSTGRES_IMAGE, POSTGRES_SOURCE], options, follow);
+}
