@@ -2,7 +2,11 @@ import { isAbsolute } from 'node:path';
 import { KIND_NODE_IMAGE } from './docker-images.ts';
 
 /** kind's configuration for the same cluster that the Docker-less node is. */
-export function kindConfig(port: number, apiServerArgs: string[], nodes = 1): object {
+export function kindConfig(
+  port: number,
+  apiServerArgs: string[],
+  nodes = 1,
+): Record<string, unknown> & { nodes: object[] } {
   const flags = ['--enable-admission-plugins=NodeRestriction,OwnerReferencesPermissionEnforcement', ...apiServerArgs];
   const extraArgs = Object.fromEntries(
     flags.map((flag): [string, string] => {

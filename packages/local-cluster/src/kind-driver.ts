@@ -82,10 +82,21 @@ export class KindDriver implements Driver {
     await writeFile(this.#path('creating'), '');
     await execa('kind', ['delete', 'cluster', '--name', this.#name], options);
     for (const name of ['images', 'set-up.json']) await rm(this.#path(name), { recursive: true, force: true });
-    await execa('kind', ['create', 'cluster', '--name', this.#name, '--config', '-', '--wait', '5m'], {
-      ...options,
-      input: JSON.stringify(kindConfig(this.#port, apiServerArgs, nodes)),
+    const config = kindConfig(this.#port, apiServerArgs, nodes);
+    const create = execa('kind', ['create', 'cluster', '--name', this.#name, '--config', '-', '--wait', '5m'], {
+      env: options.env,
+      input: JSON.stringify(config),
+      detached: true,
     });
+    // Docker would finish a node that nobody then deletes. So Ctrl-C doesn't reach kind, which is ended once all exist.
+    const ended = new AbortController();
+    const mayEnd = async (): Promise<boolean> =>
+      !!signal?.aborted && (await this.#nodes()).length === config.nodes.length;
+    pollUntil('a Ctrl-C', mayEnd, Infinity, ended.signal).then(
+      () => create.kill(),
+      () => {},
+    );
+    await create.finally(() => ended.abort());
     await execa('kubectl', ['patch', 'storageclass', 'standard', '-p', JSON.stringify(STORAGE)], options);
     await rm(this.#path('creating'));
   }

@@ -66,6 +66,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<LocalC
     const cluster = new LocalCluster(flavor, port, driver, unlock);
     await driver.start(options).catch(async (error: unknown) => {
       if (options.signal?.aborted || (await driver.isRunning())) await cluster.stop();
+      options.signal?.throwIfAborted();
       throw error;
     });
     return cluster;
