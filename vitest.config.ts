@@ -16,8 +16,7 @@ const onCluster = {
   hookTimeout: 360_000,
 };
 
-const isSlow = ({ moduleId }: TestSpecification): boolean =>
-  /\/(postgres|src\/(database|data)|e2e\/(nodes|restores))\//.test(moduleId);
+const isSlow = ({ moduleId }: TestSpecification): boolean => /\/(postgres|src\/(database|data))\//.test(moduleId);
 
 /** A fresh clone has no durations to sort by, and a slow file that starts last leaves the other workers idle. */
 class DatabasesFirst extends BaseSequencer {
@@ -35,7 +34,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: named('.test.ts'),
-          exclude: [...exclude, '**/*.{api,cluster,disruptive}.test.ts'],
+          exclude: [...exclude, '**/*.{api,cluster,disruptive,faults}.test.ts'],
           // Only a hanging test should reach these, also on a loaded machine.
           testTimeout: 180_000,
           hookTimeout: 180_000,
@@ -72,6 +71,15 @@ export default defineConfig({
           include: named('.disruptive.test.ts'),
           maxWorkers: 1,
           sequence: { groupOrder: 3 },
+        },
+      },
+      {
+        test: {
+          ...onCluster,
+          name: 'faults',
+          include: named('.faults.test.ts'),
+          maxWorkers: 1,
+          sequence: { groupOrder: 4 },
         },
       },
     ],

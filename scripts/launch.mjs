@@ -102,7 +102,8 @@ const TASKS = {
     await installToolsFor('disruptive');
     await build();
     const env = { ...process.env, BERTH_FAULT_SEEDS: args[0] ?? '1-200' };
-    process.exitCode = await run('npx', ['vitest', 'run', '--reporter=verbose', 'e2e/faults'], { cwd: ROOT, env });
+    const vitest = ['vitest', 'run', '--project=faults', '--reporter=verbose', ...(args[0] ? ['e2e/faults'] : [])];
+    process.exitCode = await run('npx', vitest, { cwd: ROOT, env });
   },
   async cluster() {
     await install();
