@@ -6280,7 +6280,7 @@ spec:
                               additionalProperties:
                                 type: string
                             serviceAccountAnnotations:
-                              description: Annotations for the members' ServiceAccount, such as a cloud identity.
+                              description: Annotations for the members' ServiceAccount, such as a cloud identity. A change replaces the members.
                               type: object
                               additionalProperties:
                                 type: string
@@ -6850,7 +6850,11 @@ spec:
                           type: string
                           maxLength: 200
                           pattern: ^[\w][-\w.]*(\/[\w][-\w.]*)*$
-                          description: The role of Vault's Kubernetes auth. Its audience must be vault.
+                          description: The role of Vault's Kubernetes or JWT auth.
+                        audience:
+                          description: "The audience of the ServiceAccount's token, as the role has it. Default: vault."
+                          type: string
+                          pattern: ^[!-~]{1,512}$
                         mount:
                           description: "Where that auth method is mounted. Default: kubernetes."
                           type: string

@@ -67,9 +67,11 @@ function formatSeconds(seconds: number): string {
  */
 export function newCopy(source: ApplicationResource, request: CopyRequest): ApplicationResource {
   const { template, database } = source.spec;
-  const { image, disksize, storageClassName, resources, parameters, locale, extensions, pod } =
+  const { archive, image, disksize, storageClassName, resources, parameters, locale, extensions, pod } =
     (typeof database === 'object' && database.spec) || {};
-  // A cloud identity is bound to the source's ServiceAccount.
+  const restoreFrom = copySource(source, request);
+  // It gets the source's cloud identity only if that is how it reads the archive.
+  const needsIdentity = restoreFrom.time && !(restoreFrom.archive ?? archive)?.credentialsSecretRef;
   const { serviceAccountAnnotations: _, ...placement } = pod ?? {};
   const spec = {
     image,
@@ -79,8 +81,8 @@ export function newCopy(source: ApplicationResource, request: CopyRequest): Appl
     parameters,
     locale,
     extensions,
-    pod: pod && placement,
-    restoreFrom: copySource(source, request),
+    pod: needsIdentity ? pod : pod && placement,
+    restoreFrom,
   };
   const metadata = { name: request.name, namespace: request.namespace };
   return { apiVersion: API_VERSION, kind: KIND, metadata, spec: { replicas: 0, template, database: { spec } } };

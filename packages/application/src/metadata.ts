@@ -20,6 +20,15 @@ export const LABELS = {
 
 export const MANAGED_BY = 'berth';
 
+/**
+ * On a pod that runs once, so that no autoscaler removes its node meanwhile. They win over a template's own, which are
+ * meant for pods that can be replaced.
+ */
+export const RUNS_TO_ITS_END: Record<string, string> = {
+  'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false',
+  'karpenter.sh/do-not-disrupt': 'true',
+};
+
 /** The value of the component label: such as `app` or `database`. Each part names its own. */
 export type Component = string;
 

@@ -79,6 +79,21 @@ test("a copy has the source's data, but no archive, and nothing that runs", () =
   expect(refreshed.metadata.annotations['delivion.io/restore']).toMatch(/^source#/);
 });
 
+test("a copy has the source's cloud identity only if it reads the archive with that", () => {
+  const pod = { priorityClassName: 'high', serviceAccountAnnotations: { 'eks.amazonaws.com/role-arn': 'archiver' } };
+  function podOf(own, request) {
+    const source = { ...shop, spec: { ...shop.spec, database: { spec: { archive: own, pod } } } };
+    return newCopy(source, { namespace: 'prod', name: 'copy', at: 'latest', ...request }).spec.database.spec.pod;
+  }
+  const [keyless, placement] = [{ url: archive.url }, { priorityClassName: 'high' }];
+  expect([podOf(keyless), podOf(keyless, { namespace: 'staging' })]).toEqual([pod, pod]);
+  expect([
+    podOf({ ...keyless, credentialsSecretRef: { name: 's3' } }),
+    podOf(keyless, { namespace: 'staging', secret: 'reader' }),
+    podOf(keyless, { at: shop.status.database.backups.available[0] }),
+  ]).toEqual([placement, placement, placement]);
+});
+
 test.for([
   [{ namespace: 'prod', name: 'shop', at: 'latest' }, 'another name or namespace'],
   [{ namespace: 'staging', name: 'shop', at: '20260101T000000Z' }, 'only within its namespace'],

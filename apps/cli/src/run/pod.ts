@@ -8,6 +8,7 @@ import {
   KIND,
   LABELS,
   type PodTemplate,
+  RUNS_TO_ITS_END,
   selectorLabels,
 } from '@berth/application';
 import type { Pod } from '@berth/kube';
@@ -34,7 +35,7 @@ export function oneOffPod(
       name: fitName(name, `-run-${randomBytes(4).toString('hex')}`, JOB),
       namespace,
       labels: { ...Object.fromEntries(labels), ...selectorLabels(name, 'run') },
-      annotations: { ...commonAnnotations, ...metadata?.annotations },
+      annotations: { ...commonAnnotations, ...metadata?.annotations, ...RUNS_TO_ITS_END },
       ownerReferences: [{ apiVersion: API_VERSION, kind: KIND, name, uid, controller: true }],
     },
     spec: {

@@ -118,8 +118,8 @@ spec:
       message: "spec.externalsecret: Give each header either a value or a secretRef"
     - expression: '!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map && has(dyn(object).spec.externalsecret.secretRef)) || (dyn(object).spec.externalsecret.secretRef.all(key, key in ["name","key"]))'
       messageExpression: "'unknown field \"spec.externalsecret.secretRef.' + string(dyn(object).spec.externalsecret.secretRef.filter(key, !(key in [\"name\",\"key\"]))[0]) + '\"'"
-    - expression: '!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map && has(dyn(object).spec.externalsecret.vault)) || (dyn(object).spec.externalsecret.vault.all(key, key in ["role","mount"]))'
-      messageExpression: "'unknown field \"spec.externalsecret.vault.' + string(dyn(object).spec.externalsecret.vault.filter(key, !(key in [\"role\",\"mount\"]))[0]) + '\"'"
+    - expression: '!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map && has(dyn(object).spec.externalsecret.vault)) || (dyn(object).spec.externalsecret.vault.all(key, key in ["role","audience","mount"]))'
+      messageExpression: "'unknown field \"spec.externalsecret.vault.' + string(dyn(object).spec.externalsecret.vault.filter(key, !(key in [\"role\",\"audience\",\"mount\"]))[0]) + '\"'"
     - expression: "!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map && has(dyn(object).spec.externalsecret.interval)) || (duration(dyn(object).spec.externalsecret.interval) >= duration('5s') && duration(dyn(object).spec.externalsecret.interval) <= duration('168h'))"
       message: "spec.externalsecret.interval: Use an interval from 5s to 168h"
     - expression: '!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map && has(dyn(object).spec.externalsecret.tokenSecretRef)) || (dyn(object).spec.externalsecret.tokenSecretRef.all(key, key in ["name","key"]))'

@@ -98,7 +98,12 @@ const fields = z.strictObject({
   headers: z.array(header).max(10).optional().describe("Headers to send to the URL's own origin."),
   vault: z
     .strictObject({
-      role: vaultPath.describe("The role of Vault's Kubernetes auth. Its audience must be vault."),
+      role: vaultPath.describe("The role of Vault's Kubernetes or JWT auth."),
+      audience: z
+        .string()
+        .regex(/^[!-~]{1,512}$/, 'Use up to 512 characters, without spaces')
+        .optional()
+        .describe("The audience of the ServiceAccount's token, as the role has it. Default: vault."),
       mount: vaultPath.optional().describe('Where that auth method is mounted. Default: kubernetes.'),
     })
     .optional()

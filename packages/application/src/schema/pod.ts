@@ -63,5 +63,5 @@ export const databasePodSchema = z.strictObject({
   annotations: withoutReservedKeys(stringMap).optional().describe('Annotations for the pods.'),
   serviceAccountAnnotations: withoutReservedKeys(stringMap)
     .optional()
-    .describe("Annotations for the members' ServiceAccount, such as a cloud identity."),
+    .describe("Annotations for the members' ServiceAccount, such as a cloud identity. A change replaces the members."),
 });

@@ -103,5 +103,19 @@ test("Berth logs in to Vault as the Application's ServiceAccount, through revoke
   await vault.call('sys/unseal', { key: vault.unsealKey });
   await shop.ready();
   expect(await shop.rollouts()).toBe(2);
+
+  // Without a reviewer's token, Vault shows the API server the one that logs in.
+  await vault.call('auth/kubernetes/config', { kubernetes_host: server, kubernetes_ca_cert: atob(ca) });
+  await shop.refresh();
+  expect((await shop.failing('FetchFailed')).message).toMatch(
+    /403.*needs a token_reviewer_jwt, or else.*vault\.audience/,
+  );
+  const [audience] = JSON.parse(Buffer.from(reviewer.token.split('.')[1], 'base64url').toString()).aud;
+  await ns.patch('clusterrolebinding', ns.name, { subjects: [{ ...subjects[0], name: 'shop' }] });
+  await vault.call('auth/kubernetes/role/shop', { ...role, audience });
+  await write('hunter4');
+  await shop.edit({ externalsecret: { vault: { audience } } });
+  await shop.ready();
+  expect(await shop.values()).toEqual({ PIN: 'hunter4' });
   expect(operator.said + JSON.stringify(await ns.get('application', 'shop'))).not.toMatch(/hunter|eyJ|hvs\./);
 });

@@ -1,4 +1,11 @@
-import { type Application, type Component, labelsFor, type PodTemplate, selectorLabels } from '@berth/application';
+import {
+  type Application,
+  type Component,
+  labelsFor,
+  type PodTemplate,
+  RUNS_TO_ITS_END,
+  selectorLabels,
+} from '@berth/application';
 import { type Binding, withCommon } from '@berth/plan';
 
 type Container = PodTemplate['spec']['containers'][number];
@@ -33,8 +40,9 @@ export function renderPodTemplate(
   { metadata = {}, spec }: PodTemplate,
   { component, bindings, ...own }: PodInputs,
 ): PodTemplate {
+  const ofJob = spec.restartPolicy === 'Never' ? { annotations: RUNS_TO_ITS_END } : undefined;
   const annotations = Object.fromEntries(
-    [metadata, ...bindings, own].flatMap((source) => Object.entries(source?.annotations ?? {})),
+    [metadata, ...bindings, own, ofJob].flatMap((source) => Object.entries(source?.annotations ?? {})),
   );
   const labels = {
     ...labelsFor(app.name, component),

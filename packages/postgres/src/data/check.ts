@@ -21,7 +21,7 @@ const WAL_ROOM_BYTES = 192 * 2 ** 20;
 const ANSWER_MS = 120_000;
 
 export const purposeOf = (source: Source, { app, archives, salt, image, disksize }: Context): string =>
-  keyedHash(salt, [source, archives, image, disksize, podSettings(app)]);
+  keyedHash(salt, [source, archives, image, disksize, podSettings(app), app.database.pod?.serviceAccountAnnotations]);
 
 /** A search that the spec asks for is repeated until it works. The last failure stands meanwhile. */
 function withRepeats(

@@ -4,6 +4,7 @@ import { containerStatus, isPodReady, parseJson } from '@berth/plan';
 import { ordinalOf, POSTGRES_CONTAINER, RESTART_ANNOTATION, SETTINGS_ANNOTATION, SETUP_ANNOTATION } from '../layout.ts';
 import type { GenerationReport } from '../messages/data.ts';
 import type { AgentReport } from '../messages/member.ts';
+import { IDENTITY_ANNOTATION } from './cloud-identity.ts';
 import { type PatroniState } from './patroni-state.ts';
 
 const REPORT = `${GROUP}/report`;
@@ -67,7 +68,8 @@ function outdatedBy({ metadata }: Pod, statefulSet: StatefulSet | undefined): Me
   if (metadata.labels?.['controller-revision-hash'] === statefulSet?.status?.updateRevision) return undefined;
   const isCurrent = (key: string): boolean =>
     metadata.annotations?.[key] === statefulSet?.spec?.template.metadata?.annotations?.[key];
-  return isCurrent(SETTINGS_ANNOTATION) && !isCurrent(SETUP_ANNOTATION) ? 'setup' : 'spec';
+  const hasIdentity = !metadata.annotations?.[IDENTITY_ANNOTATION] || isCurrent(IDENTITY_ANNOTATION);
+  return hasIdentity && isCurrent(SETTINGS_ANNOTATION) && !isCurrent(SETUP_ANNOTATION) ? 'setup' : 'spec';
 }
 
 /** The StatefulSet's own pods, in order. Those of an earlier one may still be stopping. */

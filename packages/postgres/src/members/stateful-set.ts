@@ -19,6 +19,7 @@ import { type Container, type PodSpec, scriptPod } from '../pods/pod.ts';
 import { MESH_OPT_OUT, podSettings, podTemplate } from '../pods/pod-settings.ts';
 import { renderMemberScripts } from '../pods/scripts.ts';
 import { claimSpec, type Storage } from './claims.ts';
+import { IDENTITY_ANNOTATION, identityDigest } from './cloud-identity.ts';
 import { DATA_MOUNT, PGDATA, SOCKET_PATH } from './patroni-config.ts';
 
 const field = (fieldPath: string): { fieldRef: { fieldPath: string } } => ({ fieldRef: { fieldPath } });
@@ -114,6 +115,7 @@ export function renderStatefulSet(
   const annotations = {
     [SETUP_ANNOTATION]: digest([setup, MESH_OPT_OUT]),
     [SETTINGS_ANNOTATION]: settingsDigest(image, resources, podSettings(app)),
+    [IDENTITY_ANNOTATION]: identityDigest(app.database.pod?.serviceAccountAnnotations),
   };
   const containers = setup.containers.map((each) => ({ ...each, image, resources }));
   const labels = { ...patroniLabels(app), [JOINING_LABEL]: 'true' };

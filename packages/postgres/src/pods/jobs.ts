@@ -1,4 +1,4 @@
-import { type Application, fitName, JOB, labelsFor, names, parseQuantity } from '@berth/application';
+import { type Application, fitName, JOB, labelsFor, names, parseQuantity, RUNS_TO_ITS_END } from '@berth/application';
 import type { Job } from '@berth/kube';
 import { digest, ownedBy } from '@berth/plan';
 import { hostOf, SUPERUSER, TASK_LABEL } from '../layout.ts';
@@ -59,7 +59,7 @@ export function jobSpec(
     ...limits,
     template: podTemplate(
       app,
-      { labels: taskLabels(app, task) },
+      { labels: taskLabels(app, task), annotations: RUNS_TO_ITS_END },
       scriptPod(
         renderJobScripts(app),
         SCRIPTS[task],

@@ -58,6 +58,28 @@ test('a pod setting counts as a change of the spec, which rolls the members, and
     expect(changed).toEqual([setup, expect.not.stringMatching(settings)]);
 });
 
+test("no autoscaler removes the node of a migration or another Job, whatever the template allows the app's pods", () => {
+  const annotations = { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'true' };
+  const release = { command: ['migrate'] };
+  const manifest = withPod(
+    { annotations },
+    { release, processes: { mail: { command: ['mail'], schedule: '@daily' } } },
+  );
+  manifest.spec.template.metadata = { annotations };
+  const found = preview(manifest).flatMap(({ kind, metadata, spec }) => {
+    const own = (spec?.jobTemplate?.spec ?? spec)?.template?.metadata.annotations;
+    const values = own && `${own[Object.keys(annotations)[0]]} ${own['karpenter.sh/do-not-disrupt']}`;
+    return values ? `${kind} ${metadata.labels['delivion.io/component']} ${values}` : [];
+  });
+  expect(found.sort()).toEqual([
+    'CronJob backup false true',
+    'CronJob process false true',
+    'Deployment app true undefined',
+    'Job release false true',
+    'StatefulSet database true undefined',
+  ]);
+});
+
 test('a claim that gets no storage class names the field', async () => {
   const cluster = new MemoryCluster();
   await cluster.settle(withPod(undefined));

@@ -12,12 +12,12 @@ export interface Account {
 }
 
 /** The API server accepts no token for this audience. */
-const AUDIENCE = 'vault';
+const DEFAULT_AUDIENCE = 'vault';
 const SHORTEST_LIFETIME_SECONDS = 600;
 const SEALED = { 503: ' Vault is sealed, or has no leader.' };
 
-async function requestToken({ client, ...ref }: Account): Promise<string> {
-  const body = { spec: { audiences: [AUDIENCE], expirationSeconds: SHORTEST_LIFETIME_SECONDS } };
+async function requestToken({ client, ...ref }: Account, audience: string): Promise<string> {
+  const body = { spec: { audiences: [audience], expirationSeconds: SHORTEST_LIFETIME_SECONDS } };
   try {
     const path = pathOf(kinds.serviceAccount, ref, 'token');
     return (await client.request<{ status: { token: string } }>({ method: 'POST', path, body })).status.token;
@@ -33,7 +33,7 @@ async function requestToken({ client, ...ref }: Account): Promise<string> {
 /** Each fetch logs in, and revokes its token afterwards. So there is none to store, renew or lose. */
 export async function fetchFromVault(
   given: FetchRequest,
-  { role, mount = 'kubernetes' }: NonNullable<ExternalSecret['vault']>,
+  { role, mount = 'kubernetes', audience = DEFAULT_AUDIENCE }: NonNullable<ExternalSecret['vault']>,
   account: Account,
 ): Promise<FetchResult> {
   const [, api] = /^([^?#]*?\/v1\/)/.exec(given.url) ?? [];
@@ -43,12 +43,14 @@ export async function fetchFromVault(
       "With vault, give the secret's URL in Vault's API, such as https://vault.example/v1/secret/data/shop.",
     );
   const request = { ...given, allowed: { ...given.allowed, isExclusive: true }, isSecret: true, etag: undefined };
-  const refused = ` Vault refused the login. Check that auth/${mount} has the role ${role}, for the ServiceAccount ${account.name} in ${account.namespace} and the audience ${AUDIENCE}.`;
+  const refused = ` Vault refused the login. Check that auth/${mount} has the role ${role}, for the ServiceAccount ${account.name} in ${account.namespace} and the audience ${audience}.`;
+  // Vault gives the same answer when it can't have the token reviewed.
+  const unreviewed = `${refused} A Vault outside the cluster also needs a token_reviewer_jwt, or else the API server's audience in vault.audience, and system:auth-delegator for that ServiceAccount.`;
   const login = await fetchDocument({
     ...request,
     url: `${api}auth/${mount}/login`,
-    body: { role, jwt: await requestToken(account) },
-    advice: { ...SEALED, 400: refused, 401: refused, 403: refused, 404: refused, 500: refused },
+    body: { role, jwt: await requestToken(account, audience) },
+    advice: { ...SEALED, 400: refused, 401: refused, 403: unreviewed, 404: refused, 500: refused },
   });
   const answer =
     login === 'not modified' ? {} : parseJson<{ auth: { client_token?: unknown } | null }>(login.body.toString());

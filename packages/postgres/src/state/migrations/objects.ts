@@ -2,6 +2,7 @@ import { type ApplicationResource, names } from '@berth/application';
 import { type KubeObject, kinds } from '@berth/kube';
 import { applicationOwners, type CacheReader, type Step } from '@berth/plan';
 import { POSTGRES_CONTAINER, SCOPE_LABEL, SETTINGS_ANNOTATION } from '../../layout.ts';
+import { identitySteps } from '../../members/cloud-identity.ts';
 import { readMembers } from '../../members/members.ts';
 import { readPatroniState } from '../../members/patroni-state.ts';
 import { settingsDigest } from '../../members/stateful-set.ts';
@@ -45,6 +46,7 @@ function annotateMembers(resource: ApplicationResource, read: CacheReader, image
 /** What a database's objects need before a plan is applied to them. That plan then stores the current version. */
 export function migrationSteps(resource: ApplicationResource, read: CacheReader): Step[] {
   const { value, version } = readStored(FACTS, read.list(kinds.claim));
-  if (!value || version !== 0) return [];
-  return [...removeDataOwners(resource, read), ...annotateMembers(resource, read, value.settings.image)];
+  const identity = identitySteps(resource, read);
+  if (!value || version !== 0) return identity;
+  return [...identity, ...removeDataOwners(resource, read), ...annotateMembers(resource, read, value.settings.image)];
 }

@@ -109,6 +109,7 @@ export const externalSecret = optional(
       from: at('secretRef', keyRef),
       headers: at('headers', list(header)),
       vaultRole: at('vault.role', text),
+      vaultAudience: at('vault.audience', text),
       vaultMount: at('vault.mount', text),
       decode: at('decode', text),
       type: at('type', documentType),

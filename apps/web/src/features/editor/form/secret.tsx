@@ -127,6 +127,7 @@ export function SecretSection({ manifest, denial }: { manifest: Manifest; denial
                 hint="Log in as the pods' ServiceAccount, with no token."
               />
               <TextField name="secret.vaultMount" label="Vault auth mount" placeholder="kubernetes" />
+              <TextField name="secret.vaultAudience" label="Vault audience" placeholder="vault" />
             </Grid>
             <Rows
               name="secret.headers"
