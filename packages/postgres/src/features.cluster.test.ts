@@ -6,7 +6,13 @@ import { test } from '../test/database.ts';
 const migration =
   'echo $PGHOST $DATABASE_URL | grep -qv pooler && psql -c "CREATE TABLE items (id serial, at vector(2))"';
 
-test('with a pooler, 1,000 clients work, and a switchover or a restart fails no transaction', {
+// Each query and each cancel request goes to the pooler that the Service picks.
+const CANCELS = `for i in $(seq 20); do psql -Xc 'SELECT pg_sleep(30)' 2>&1 & done
+sleeping="SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+until [ "$(psql "$DIRECT_DATABASE_URL" -XAtc "$sleeping")" = 20 ]; do sleep 0.1; done
+kill -INT $(jobs -p); wait`;
+
+test('with a pooler, 1,000 clients work, every cancel arrives, and a switchover or a restart fails no transaction', {
   timeout: 600_000,
 }, async ({ ns, shop, cluster }) => {
   const resources = { requests: { memory: '64Mi' }, limits: { memory: '1Gi' } };
@@ -41,6 +47,9 @@ test('with a pooler, 1,000 clients work, and a switchover or a restart fails no 
   const show = (name, value) => shop.shell(`PGOPTIONS='-c ${name}=${value}' psql -XAtc 'SHOW ${name}'`);
   expect(await show('default_transaction_read_only', 'on')).toBe('on');
   await expect(show('statement_timeout', '5s')).rejects.toThrow(/unsupported startup parameter.*statement_timeout/);
+
+  await eventually(async () => (await ns.get('deployment', 'shop-db-pooler')).status.readyReplicas === 2);
+  expect((await shop.shell(CANCELS)).match(/canceling statement due to user request/g)).toHaveLength(20);
 
   const { host, port, close } = await cluster.forwardService(ns.name, 'shop-db-pooler', 5432);
   const clients = [1, 2, 3].map(() => new pg.Client({ host, port, user, password, database }));

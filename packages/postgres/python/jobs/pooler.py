@@ -17,11 +17,15 @@ import threading
 import time
 from pathlib import Path
 
+from peers import NAMES, Peers
+
 TLS = Path("/etc/berth/admin")
 CONTROL_PORT = 6433
 PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 8, 90
 # A Service's route lags behind its pods.
 ROUTE_SECONDS, ANSWERS_BEFORE_RESUME = 5, 3
+WATCH_SECONDS, CONNECT_SECONDS = 1, 3
+CONFIG = Path("/tmp/pgbouncer.ini")
 
 SETTINGS = f"""[databases]
 * = host={os.environ["PGHOST"]} port=5432
@@ -52,10 +56,11 @@ log_stats = 0
 """
 
 # Each second: a sum that changes with any lasting column, and with the settings of roles and databases.
-WATCH_SCHEMA = """SELECT
+WATCH = f"""SELECT
   (SELECT sum(a.xmin::text::bigint) FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_class c ON c.oid = attrelid
     WHERE attrelid >= 16384 AND attnum > 0 AND relkind <> 'i' AND relpersistence <> 't') AS berth_schema,
-  (SELECT sum(xmin::text::bigint) FROM pg_catalog.pg_db_role_setting) \\watch 1
+  (SELECT sum(xmin::text::bigint) FROM pg_catalog.pg_db_role_setting),
+  ({NAMES}) \\watch {WATCH_SECONDS}
 """
 
 
@@ -66,8 +71,8 @@ def psql(query: str, seconds: float, **env: str) -> str:
     return ""
 
 
-def console(command: str) -> None:
-    psql(command, PAUSE_SECONDS, PGHOST="/tmp", PGUSER="pgbouncer", PGDATABASE="pgbouncer")
+def console(command: str) -> str:
+    return psql(command, PAUSE_SECONDS, PGHOST="/tmp", PGUSER="pgbouncer", PGDATABASE="pgbouncer")
 
 
 def await_next_primary(started: str) -> None:
@@ -94,20 +99,43 @@ def control() -> None:
                 console("RESUME")
 
 
-def reconnect_on_change() -> None:
+def configure(peers: Peers) -> bool:
+    """Whether that changed anything."""
+    text = SETTINGS + peers.settings()
+    if CONFIG.exists() and CONFIG.read_text() == text:
+        return False
+    CONFIG.with_suffix(".new").write_text(text)
+    CONFIG.with_suffix(".new").replace(CONFIG)
+    return True
+
+
+def watch(peers: Peers, is_known: threading.Event) -> None:
     """A server connection keeps its prepared statements, and those of `SELECT *` fail once a column is added."""
-    last = None
+    last, is_stale = None, False
     while True:
-        command = ["psql", "-XAtq", "tcp_user_timeout=20000 connect_timeout=3 application_name=berth-pooler"]
+        name = peers.name()
+        command = ["psql", "-XAtq", f"tcp_user_timeout=20000 connect_timeout={CONNECT_SECONDS} application_name={name}"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as watcher:
             if watcher.stdin and watcher.stdout:
                 with contextlib.suppress(OSError), watcher.stdin:
-                    watcher.stdin.write(WATCH_SCHEMA)
-                for line in watcher.stdout:
-                    if last not in (None, line):
+                    watcher.stdin.write(WATCH)
+                for count, line in enumerate(watcher.stdout):
+                    *schema, names = line.split("|", 2)
+                    if last not in (None, schema):
                         console("RECONNECT")
-                    last = line
-        time.sleep(1)
+                    last = schema
+                    peers.learn(names.split())
+                    is_stale = configure(peers) or is_stale
+                    # PgBouncer may have read the file, and not listen yet.
+                    if is_stale and console("SHOW VERSION"):
+                        console("RELOAD")
+                        is_stale = False
+                    if peers.name() != name:
+                        watcher.terminate()
+                    # By now, the others have looked too.
+                    elif count > 0:
+                        is_known.set()
+        time.sleep(WATCH_SECONDS)
 
 
 def main() -> None:
@@ -115,13 +143,17 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
     login = (os.environb[key].replace(b'"', b'""') for key in (b"PGUSER", b"PGPASSWORD"))
     Path("/tmp/users").write_bytes(b'"%b" "%b"\n' % tuple(login))
-    Path("/tmp/pgbouncer.ini").write_text(SETTINGS)
-    pgbouncer = subprocess.Popen(["pgbouncer", "/tmp/pgbouncer.ini"])
+    address = str(socket.getaddrinfo(socket.gethostname(), None)[0][4][0])
+    peers, is_known = Peers(address, Path("/tmp/peers")), threading.Event()
+    configure(peers)
+    threading.Thread(target=watch, args=(peers, is_known), daemon=True).start()
+    # Without a primary, there is no query to cancel yet.
+    is_known.wait(CONNECT_SECONDS)
+    pgbouncer = subprocess.Popen(["pgbouncer", CONFIG])
     # SIGINT lets running transactions end.
     stop = threading.Timer(ROUTE_SECONDS, pgbouncer.send_signal, [signal.SIGINT])
     signal.signal(signal.SIGTERM, lambda *_: None if stop.ident else stop.start())
-    for task in (control, reconnect_on_change):
-        threading.Thread(target=task, daemon=True).start()
+    threading.Thread(target=control, daemon=True).start()
     sys.exit(pgbouncer.wait())
 
 
