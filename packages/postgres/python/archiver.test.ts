@@ -136,6 +136,49 @@ describe('an archive has one writer', () => {
   });
 });
 
+describe('an idle database', () => {
+  /** Gives the answers after ten idle minutes, in the last five of which nothing was written. */
+  function afterRest(story) {
+    const [, written, ...answers] = tell(`start p, run 300, run 300, ${story}`);
+    expect(written).toBe(0);
+    return answers;
+  }
+  const within = (seconds, hasCommit = true) => ({ hasCommit, seconds: expect.toSatisfy((each) => each < seconds) });
+
+  test('writes a few catalogs an hour, and archives its next commit as soon as ever', () => {
+    const [hourly, , copy] = afterRest('run 3600, commit p, run 31, lose p, copy c');
+    expect(hourly).toBeLessThanOrEqual(5);
+    expect(copy).toEqual(within(50));
+  });
+
+  test('keeps its archive, and is succeeded as soon as ever once it is lost', () => {
+    expect(afterRest('resume d, resume d')).toEqual([IN_USE, IN_USE]);
+    const [before, folder, after] = afterRest('lose p, time, resume n, time');
+    expect([folder, after - before < 50]).toEqual(['p1', true]);
+    expect(afterRest('end p, time, resume n, time')).toSatisfy(([began, , ended]) => began === ended);
+  });
+
+  test('keeps it against a drill that began and ended while it was away', () => {
+    const [report, folder] = afterRest(
+      'lose p, start d, wait 100, end d, start p, wait 100, report p, lose p, resume n',
+    );
+    expect([report.isCopy, folder]).toEqual([undefined, 'p1']);
+  });
+
+  test('can be restored to any second, also with keys that only read', () => {
+    expect(afterRest('at p 5')).toEqual(['p1']);
+    expect(afterRest('copy c 5')).toEqual([within(35)]);
+    expect(afterRest('reader c, copy c 5')).toEqual([within(900)]);
+    expect(afterRest('reader c, commit p, copy c')).toEqual([within(35)]);
+    expect(afterRest('reader c, copy c')).toEqual([within(50)]);
+  });
+
+  test('is not taken to have stayed idle when it falls silent', () => {
+    const refused = expect.stringContaining("doesn't hold that time");
+    expect(afterRest('commit p, lose p, wait 10, copy c 5, reader r, copy r 5')).toEqual([refused, refused]);
+  });
+});
+
 test('nothing that a restore within the retention needs is ever deleted, nor a folder that was live within it', async () => {
   const [name, generation] = [fc.constantFrom('p', 'p', 'd', 'n'), fc.integer({ min: 1, max: 3 })];
   const event = fc.oneof(

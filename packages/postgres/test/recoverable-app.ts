@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { eventually } from '@berth/testing';
 import { databaseApp } from './database-app.ts';
 
-const PRELUDE = `from repository import *
+const PRELUDE = `import re
+from repository import *
 from generations import present
 os.environ["GENERATION"] = present()
 location = read_orders()["archive"]

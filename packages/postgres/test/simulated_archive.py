@@ -18,6 +18,7 @@ os.environ.update(PGDATA=DATA.name, POSTGRES_MAJOR="17")
 
 import archiver  # noqa: E402
 import catalog  # noqa: E402
+import liveness  # noqa: E402
 import locate  # noqa: E402
 import seed  # noqa: E402
 import writers  # noqa: E402
@@ -37,6 +38,15 @@ class World:
         self.backups = {folder: [b["label"] for b in catalog.backups_of(each)] for folder, each in stored.items()}
         self.orders, self.folders, self.running, self.ran = {}, {}, {}, {}
         self.deleted, self.actor = [], ""
+        self.knocks, self.busy, self.readers, self.searcher, self.written, self.commit_time = {}, set(), set(), "", 0, 0
+
+    def write(self, folder: str, each: dict) -> None:
+        self.catalogs[folder], self.written = json.dumps(each), self.written + 1
+
+    def knock(self, folder: str) -> None:
+        if self.searcher in self.readers:
+            raise ArchiveError("ArchiveCredentialsRefused", "These keys only read.")
+        self.knocks[folder] = str(self.now).encode()
 
     def on_stanza(self, folder: str, command: str, option: str) -> None:
         labels = self.backups.setdefault(folder, [])
@@ -73,11 +83,39 @@ class World:
             for _ in range(3):
                 self.step()
 
+    def run(self, seconds: int) -> int:
+        """Second by second. Gives the number of catalogs that were written."""
+        self.written = 0
+        for _ in range(seconds):
+            self.step(1)
+        return self.written
+
+    def commit(self, name: str) -> None:
+        self.busy.add(name)
+        self.commit_time = self.now
+
+    def reader(self, name: str) -> None:
+        self.readers.add(name)
+
+    def copy(self, name: str, ago: float = 0) -> object:
+        """Of a time, or of the latest: whether it has the last commit, and how long the search took."""
+        began, search = self.now, {"from": "source", **({"time": self.now - ago} if ago else {})}
+        found = self.locate(name, search)
+        if isinstance(found, str):
+            return found
+        stop = found["stop"] or json.loads(self.catalogs[found["folder"]])["spans"][-1]["marked"]
+        return {"hasCommit": stop >= self.commit_time, "seconds": self.now - began}
+
     def order(self, name: str) -> dict:
-        return self.orders.setdefault(name, {"application": name, "archive": LOCATION, "locations": {"own": LOCATION}})
+        locations = {"own": LOCATION, "source": LOCATION}
+        return self.orders.setdefault(name, {"application": name, "archive": LOCATION, "locations": locations})
 
     def start(self, name: str, folder: str = "") -> None:
         """Also a failover, or a cut-over to `folder`."""
+        if folder and name in self.running:
+            # The order to flush, of the step before a cut-over.
+            self.now, self.actor = self.now + 0.01, name
+            self.running[name].step(self.order(name), self.now)
         self.folders[name] = folder or self.folders.get(name, f"{name}1")
         self.running[name] = archiver.Archiver(Repository(LOCATION, self.folders[name]), self.order(name))
         self.step()
@@ -104,13 +142,18 @@ class World:
     def report(self, name: str) -> dict:
         return self.running[name].report
 
-    def search(self, name: str, search: dict) -> object:
-        """The folder, or why there is none."""
+    def locate(self, name: str, search: dict) -> object:
+        self.searcher = name
         locate.read_orders, os.environ["SEARCH"] = lambda: self.order(name), json.dumps(search)
         try:
-            return locate.locate().get("found", {}).get("folder")
+            return locate.locate().get("found", {})
         except (ArchiveError, Failure) as error:
             return str(error)
+
+    def search(self, name: str, search: dict) -> object:
+        """The folder, or why there is none."""
+        found = self.locate(name, search)
+        return found if isinstance(found, str) else found.get("folder")
 
     def resume(self, name: str, writer: str = "") -> object:
         return self.search(name, {"resume": {"writer": writer}})
@@ -145,7 +188,10 @@ class World:
 
 
 def query(script: str) -> str:
-    return f"1|t|{world.now}\n{SEGMENT}" if script == archiver.MARK else ""
+    if script == archiver.MARK:
+        world.busy.discard(world.actor)
+        return f"1|t|{world.now}\n{SEGMENT}"
+    return ("2" if world.actor in world.busy else "1") if script.startswith("SELECT age") else ""
 
 
 time.time, time.sleep = lambda: world.now, lambda seconds: world.step(seconds)
@@ -154,11 +200,14 @@ archiver.wal_chain.missing = lambda *_: []
 archiver.LAST_MARKER, archiver.LAST_ERROR, archiver.DROPPED = (Path(DATA.name, name) for name in "abc")
 archiver.STATUS.mkdir(parents=True)
 (archiver.STATUS / f"{SEGMENT}.done").touch()
+liveness.print = lambda _: None
 locate.run = lambda *_: "postgres (PostgreSQL) 17.1"
 seed.back_up = lambda self: world.back_up(self.folder, "full")
 Repository.files = lambda _: list(world.catalogs)
 Repository.read_catalog = lambda self: json.loads(world.catalogs.get(self.folder, "null"))
-Repository.write_catalog = lambda self, each: world.catalogs.update({self.folder: json.dumps(each)})
+Repository.write_catalog = lambda self, each: world.write(self.folder, each)
+Repository.knock = lambda self: world.knock(self.folder)
+Repository.last_knock = lambda self: world.knocks.get(self.folder, b"")
 Repository.on_stanza = lambda self, *arguments: world.on_stanza(self.folder, *arguments)
 Repository.start_backup = lambda self, kind, _: world.back_up(self.folder, kind)
 Repository.remove = lambda self: world.remove(self.folder)

@@ -9,13 +9,16 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypedDict, cast
 from urllib.parse import urlsplit
+
+from causes import ArchiveError as ArchiveError
+from causes import Throttled, explain, repeated
+from identity import WITH_REGIONAL_STS, identity_of, minor_version, unsupported
 
 if TYPE_CHECKING:
     from messages import Base, Catalog, Location, Orders
@@ -38,35 +41,13 @@ if TYPE_CHECKING:
 ADMIN = Path(os.environ.get("ADMIN_PATH", "/etc/berth/admin"))
 STANZA = "db"
 CATALOG = "berth.json"
+KNOCK = "berth.knock"
 # pgBackRest repeats a failed request for this long. Where packets are dropped, its layers of retries multiply that.
 BRIEF_SECONDS = 5
 BRIEFLY = f"--io-timeout={BRIEF_SECONDS}"
 LONGEST_BRIEF_SECONDS = 12
-
-CAUSES = [
-    ("InvalidAccessKeyId|SignatureDoesNotMatch|InvalidToken|ExpiredToken", "ArchiveCredentialsRefused",
-     "{endpoint} refuses the credentials. Check the Secret of credentialsSecretRef."),
-    ("NoSuchBucket", "ArchiveBucketMissing", "{endpoint} has no bucket {bucket}. Create it, or correct url."),
-    ("AuthorizationHeaderMalformed|PermanentRedirect|failed with 301", "ArchiveFailed",
-     "The bucket {bucket} is not in the region {region}. Correct region."),
-    ("failed with 40[13]", "ArchiveCredentialsRefused",
-     "{endpoint} denies access to the bucket {bucket}. Berth must be able to list, read, write and delete."),
-    ("unable to verify certificate|unable to find hostname|CA certificate location", "ArchiveCertificateInvalid",
-     "The certificate of {endpoint} is not trusted, or is for another host. Check endpoint and caSecretRef."),
-    ("wrong version number|packet length too long|record layer failure", "ArchiveFailed",
-     "{endpoint} doesn't speak TLS, which pgBackRest needs."),
-    ("role to retrieve temporary credentials", "ArchiveCredentialsRefused",
-     "The pod has no cloud identity. Set credentialsSecretRef, or pod.serviceAccountAnnotations."),
-    ("unable to get address|unable to connect|timeout after|unexpected eof|TLS (syscall )?error|failed with 5",
-     "ArchiveUnreachable", "{endpoint} doesn't answer."),
-    ("No space left on device", "DiskFull", "The volume is full. Raise disksize."),
-]  # fmt: skip
-
-
-class ArchiveError(Exception):
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
+# Before 2.57 it doesn't repeat a throttled request, and a store may throttle for longer than that.
+THROTTLED_PAUSES = (1, 2, 4, 8, 15, 30)
 
 
 def read_orders() -> Orders:
@@ -111,7 +92,10 @@ class Repository:
     def environment(self, is_encrypted: bool = True) -> dict[str, str]:
         location, endpoint = self.location, urlsplit(self.location["endpoint"])
         passphrase = location.get("passphrase") if is_encrypted else None
-        identity = "web-id" if "AWS_WEB_IDENTITY_TOKEN_FILE" in os.environ else "auto"
+        if problem := unsupported(location):
+            raise ArchiveError("ArchiveFailed", problem)
+        identity = identity_of(location)
+        has_sts = identity and identity.key_type == "web-id" and minor_version() >= WITH_REGIONAL_STS
         options = {
             "LOG_LEVEL_FILE": "off",
             "LOG_LEVEL_CONSOLE": "off",
@@ -124,7 +108,8 @@ class Repository:
             "REPO1_STORAGE_PORT": str(endpoint.port or 443),
             "REPO1_S3_URI_STYLE": location["uriStyle"],
             "REPO1_STORAGE_CA_FILE": str(ADMIN / location["caFile"]) if "caFile" in location else None,
-            "REPO1_S3_KEY_TYPE": "shared" if "keyId" in location else identity,
+            "REPO1_S3_KEY_TYPE": identity.key_type if identity else "shared",
+            "REPO1_S3_STS_HOST": urlsplit(identity.url).netloc if identity and has_sts else None,
             "REPO1_S3_KEY": location.get("keyId"),
             "REPO1_S3_KEY_SECRET": location.get("secretKey"),
             "REPO1_S3_TOKEN": location.get("sessionToken"),
@@ -140,25 +125,23 @@ class Repository:
     def start(
         self, *arguments: str, is_encrypted: bool = True, stderr: int | IO[bytes] = subprocess.PIPE
     ) -> subprocess.Popen[bytes]:
-        command, env = [*program_for(arguments[0]), *arguments], self.environment(is_encrypted)
         try:
+            command, env = [*program_for(arguments[0]), *arguments], self.environment(is_encrypted)
             return subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         except FileNotFoundError:
             message = "The database's image has no pgBackRest. Remove database.spec.image, or name one that has it."
             raise ArchiveError("ArchiveFailed", message) from None
 
     def explain(self, output: bytes) -> ArchiveError:
-        text = output.decode(errors="replace")
-        for pattern, reason, message in CAUSES:
-            if re.search(pattern, text):
-                return ArchiveError(reason, message.format(**self.location))
-        line = re.sub(r"^.*?ERROR: (\[\d+\]: )?", "", text.strip().partition("\n")[0])
-        for secret in filter(None, map(self.location.get, ("keyId", "secretKey", "sessionToken", "passphrase"))):
-            line = line.replace(str(secret), "***")
-        return ArchiveError("ArchiveFailed", f"pgBackRest failed: {line[:300] or 'it was killed'}.")
+        return explain(output.decode(errors="replace"), self.location)
 
     def run(
         self, *arguments: str, stdin: bytes = b"", is_encrypted: bool = True, accepted: tuple[int, ...] = (0,)
+    ) -> bytes:
+        return repeated(lambda: self.run_once(arguments, stdin, is_encrypted, accepted), Throttled, THROTTLED_PAUSES)
+
+    def run_once(
+        self, arguments: tuple[str, ...], stdin: bytes, is_encrypted: bool, accepted: tuple[int, ...]
     ) -> bytes:
         process = self.start(*arguments, is_encrypted=is_encrypted)
         try:
@@ -189,7 +172,7 @@ class Repository:
         return stanza["backup"]
 
     def start_backup(self, kind: str, errors: IO[bytes]) -> subprocess.Popen[bytes]:
-        options = ["--start-fast", "--repo1-bundle", "--no-resume", "--no-expire-auto", "--archive-timeout=600"]
+        options = ["--start-fast", "--repo1-bundle", "--no-expire-auto", "--archive-timeout=600"]
         return self.start("backup", f"--stanza={STANZA}", f"--type={kind}", "--io-timeout=30", *options, stderr=errors)
 
     def ended_backup(self) -> Base:
@@ -212,6 +195,13 @@ class Repository:
 
     def write_catalog(self, catalog: Catalog) -> None:
         self.on_file("repo-put", CATALOG, stdin=json.dumps(catalog).encode())
+
+    def knock(self) -> None:
+        """Asks an idle primary to write its catalog."""
+        self.on_file("repo-put", KNOCK, stdin=os.urandom(16).hex().encode())
+
+    def last_knock(self) -> bytes:
+        return self.on_file("repo-get", "--ignore-missing", KNOCK, accepted=(0, 1))
 
     def catalogs(self) -> dict[str, Catalog]:
         """Of every folder of this Application."""

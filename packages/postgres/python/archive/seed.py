@@ -8,8 +8,9 @@ import tempfile
 import time
 from typing import TYPE_CHECKING
 
+from causes import Throttled, repeated
 from clients import admin
-from repository import BRIEF_SECONDS, BRIEFLY, ArchiveError, Repository, own_folder, wal_folder
+from repository import BRIEF_SECONDS, BRIEFLY, THROTTLED_PAUSES, ArchiveError, Repository, own_folder, wal_folder
 
 if TYPE_CHECKING:
     from messages import Archiving, Catalog, Orders
@@ -56,6 +57,6 @@ def seed(archive: Archiving, orders: Orders) -> None:
     if earlier:
         # An earlier attempt has written other WAL under the same names.
         repository.run("repo-rm", "--recurse", wal_folder(), is_encrypted=False)
-    back_up(repository)
+    repeated(lambda: back_up(repository), Throttled, THROTTLED_PAUSES)
     base = repository.ended_backup()
     repository.write_catalog({**new_catalog(orders), "base": base})

@@ -48,6 +48,11 @@ def having_data(catalogs: dict[str, Catalog]) -> set[str]:
     return {writer_of(folder, each)["id"] for folder, each in catalogs.items() if each["spans"]}
 
 
+def has_rival(others: dict[str, Catalog], own: Writer, since: float) -> bool:
+    """Whether another writer has written beside this one, since that time."""
+    return any(name != own["id"] and seen(each) > max(own["since"], since) for name, each in newest(others).items())
+
+
 def terms(catalogs: dict[str, Catalog], own: str | None = None) -> list[Term]:
     """Of the writers whose data is the archive's history, oldest first. With `own`, as if it were that writer's."""
     candidates, counted = [], having_data(catalogs)

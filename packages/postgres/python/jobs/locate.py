@@ -10,30 +10,18 @@ from typing import TYPE_CHECKING, cast
 import catalog
 import writers
 from job import Failure, finish_with, run
+from liveness import extended_by, is_writing
 from repository import ArchiveError, Repository, read_orders
 
 if TYPE_CHECKING:
     from messages import Catalog, Found, Located, Search, SearchResume, Which
 
-# A running database extends its archive every 30 s.
-LIVE_SECONDS = 45
 ANNOTATION = "delivion.io/archive-writer"
 
 
 def history_for(application: str, catalogs: dict[str, Catalog]) -> dict[str, Catalog]:
     own = writers.writer_for(application, catalogs)
     return writers.history(catalogs, own["id"] if own else None)
-
-
-def is_writing(repository: Repository, writer: str, first: Catalog) -> bool:
-    """Watches a writer that was there a moment ago, until it writes again, ends or has been silent for too long."""
-    deadline, latest = min(writers.seen(first), time.time()) + LIVE_SECONDS, first
-    while not catalog.has_ended(latest) and time.time() < deadline:
-        if writers.seen(latest) > writers.seen(first):
-            return True
-        time.sleep(1)
-        latest = writers.newest(repository.catalogs()).get(writer, first)
-    return False
 
 
 def predecessor(catalogs: dict[str, Catalog], named: str | None) -> str | None:
@@ -67,7 +55,7 @@ def inherit(repository: Repository, application: str, resume: SearchResume) -> d
     if writers.writer_for(application, catalogs) or named == own:
         return history_for(application, catalogs)
     writer = predecessor(catalogs, named)
-    if writer and is_writing(repository, writer, writers.newest(catalogs)[writer]):
+    if writer and is_writing(repository, writer, catalogs):
         raise ArchiveError(
             "ArchiveInUse",
             "Another database of this namespace and name is writing to the archive. For a copy or a drill, give this"
@@ -77,14 +65,18 @@ def inherit(repository: Repository, application: str, resume: SearchResume) -> d
     return writers.history(repository.catalogs(), writer)
 
 
-def await_time(repository: Repository, application: str, moment: float) -> dict[str, Catalog]:
+def await_time(repository: Repository, application: str, moment: float, is_exact: bool) -> dict[str, Catalog]:
     """The catalogs, once a database that is still running has archived everything up to this time."""
+    last, deadline = None, 0.0
     while True:
         catalogs = history_for(application, repository.catalogs())
         spans = catalog.spans_of(catalogs)
-        if not spans or catalog.has_ended(catalogs[spans[-1][0]]):
+        if not spans or catalog.has_ended(catalogs[spans[-1][0]]) or spans[-1][1]["until"] >= moment:
             return catalogs
-        if not time.time() - LIVE_SECONDS < spans[-1][1]["until"] < moment:
+        if spans[-1] != last:
+            folder, _ = last = spans[-1]
+            deadline = extended_by(Repository(repository.location, folder), catalogs[folder], is_exact)
+        if time.time() >= deadline:
             return catalogs
         time.sleep(1)
 
@@ -125,7 +117,7 @@ def locate() -> Located:
     repository, target = Repository(locations[search["from"]]), search.get("time")
     # A database's own latest WAL is archived when it stops.
     moment = target or (time.time() if search["from"] == "source" else 0)
-    catalogs = await_time(repository, application, moment)
+    catalogs = await_time(repository, application, moment, target is not None)
     if "folder" in search:
         catalogs = {folder: each for folder, each in catalogs.items() if folder.partition(".")[0] == search["folder"]}
         if not catalog.spans_of(catalogs):

@@ -6,6 +6,7 @@ WAL is switched here, and not by archive_timeout, so that an idle database and a
 from __future__ import annotations
 
 import contextlib
+import copy
 import json
 import os
 import signal
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 LAST_MARKER = Path("/tmp/last-marker")
 # Losing the cluster loses this much, plus one upload.
 MARK_SECONDS = 30
+# An idle primary writes its catalog only this often, since a bucket may keep every version. data/jobs.ts waits for it.
+IDLE_SECONDS = 900
 # How often the other catalogs are read, to notice a second writer.
 REVIEW_SECONDS = 300
 TIDY_SECONDS = 3600
@@ -79,6 +82,8 @@ class Archiver:
         self.repository, self.orders = repository, orders
         self.started = time.time()
         self.catalog = new_catalog(orders)
+        self.stored: Catalog | None = None
+        self.knock = b""
         # Unset after a failure, so that the bucket is read again.
         self.is_loaded = False
         self.others: dict[str, Catalog] = {}
@@ -89,6 +94,7 @@ class Archiver:
         self.backup_request: str | None = None
         # A backup counts once the WAL from its end to a later marker is known to be in the bucket.
         self.unconfirmed: Base | None = None
+        # Every commit before this time is archived. While the database is idle, the catalog lags behind it.
         self.until: float | None = None
         self.next_mark = self.next_review = self.next_tidy = self.next_backup = 0.0
         self.report: ArchiveReport = {}
@@ -99,8 +105,9 @@ class Archiver:
         self.poll_backup()
         if not self.is_loaded:
             self.load()
+        self.catalog["restoreFrom"] = orders.get("restoreFrom")
         if not self.pending and (time.time() >= self.next_mark or self.awaits_marker() or self.is_before(mark_after)):
-            self.mark()
+            self.mark(mark_after)
         if self.pending:
             self.confirm(self.pending)
         if self.pending or self.backup or self.awaits_marker():
@@ -121,7 +128,8 @@ class Archiver:
 
     def load(self) -> None:
         self.others = self.repository.catalogs()
-        own = self.others.pop(self.repository.folder, None) or new_catalog(self.orders)
+        self.stored = self.others.pop(self.repository.folder, None)
+        own = copy.deepcopy(self.stored) or new_catalog(self.orders)
         self.repository.on_stanza("stanza-create", BRIEFLY)
         labels = {backup["label"] for backup in self.repository.backups()}
         self.catalog = catalog.keep_backups(own, labels)
@@ -158,8 +166,8 @@ class Archiver:
 
     def save(self) -> None:
         self.catalog["seen"] = time.time()
-        self.catalog["restoreFrom"] = self.orders.get("restoreFrom")
         self.repository.write_catalog(self.catalog)
+        self.stored = copy.deepcopy(self.catalog)
         self.summarize()
 
     def summarize(self) -> None:
@@ -170,9 +178,9 @@ class Archiver:
             report["isCopy"] = True
         if spans and not live and "base" not in self.catalog:
             report["gap"] = True
-        self.report, self.until = report, spans[-1]["until"] if spans else None
+        self.report, self.until = report, max(spans[-1]["until"], self.until or 0) if spans else None
 
-    def mark(self) -> None:
+    def mark(self, mark_after: float) -> None:
         now, span, last = time.time(), catalog.open_span(self.catalog), self.confirmed
         self.next_mark = now + MARK_SECONDS
         if self.awaits_marker() or (span and not (last and is_last_commit(last))):
@@ -180,8 +188,21 @@ class Archiver:
             self.pending = Marker(xid, alone == "t", float(moment), segment)
             return
         if span:
-            span["until"] = now
-        self.save()
+            self.rest(span, now, mark_after)
+        else:
+            self.save()
+
+    def rest(self, span: Span, now: float, mark_after: float) -> None:
+        """Nothing has been committed since the last marker. That is written down only when someone needs to know."""
+        knock = self.repository.last_knock()
+        is_asked = knock != self.knock or span["until"] < mark_after
+        has_news = {**self.catalog, "seen": 0} != {**(self.stored or {}), "seen": 0}
+        # Whose the archive is follows from when each of two writers was last seen.
+        has_rival = writers.has_rival(self.others, self.catalog["writer"], now - IDLE_SECONDS)
+        if is_asked or has_news or has_rival or now + MARK_SECONDS > self.catalog.get("idle", 0):
+            span["until"], self.catalog["idle"] = now, now + IDLE_SECONDS
+            self.save()
+        self.knock, self.until = knock, now
 
     def confirm(self, marker: Marker) -> None:
         if is_waiting(marker.segment):
@@ -191,6 +212,7 @@ class Archiver:
         span = catalog.open_span(self.catalog)
         if span and not wal_chain.is_archived(self.repository, span["segment"], marker.segment):
             say("the archive has a hole, which a new base backup will close")
+            span["until"] = self.until or span["until"]
             span["closed"], span = True, None
         if base := self.catalog.pop("base", None):
             span = self.open(base, self.started, marker)
@@ -204,6 +226,7 @@ class Archiver:
             span["segment"] = marker.segment
             if fresh:
                 self.catalog["request"] = self.backup_request
+        self.catalog.pop("idle", None)
         self.save()
         self.pending, self.confirmed = None, marker
         # After an outage, the marker is old.
@@ -281,9 +304,9 @@ class Archiver:
         """After a clean shutdown: records that every commit is archived, and that no writer is left."""
         self.stop()
         stored = self.repository.read_catalog()
-        span = catalog.open_span(stored) if stored else None
+        span, own = (catalog.open_span(each) if each else None for each in (stored, self.stored))
         # Otherwise another member has become the primary.
-        if not stored or not span or span["until"] != self.until or not LAST_MARKER.exists():
+        if not stored or not span or not own or span["until"] != own["until"] or not LAST_MARKER.exists():
             return
         moment, segment, _ = LAST_MARKER.read_text().split("|")
         # Postgres completes the segment with the last commits only in a clean shutdown.

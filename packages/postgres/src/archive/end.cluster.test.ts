@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
 import { test } from '../../test/recovery.ts';
@@ -6,7 +7,20 @@ import { test } from '../../test/recovery.ts';
 const BURST = `SELECT count(pg_logical_emit_message(false, '', noise)) FROM generate_series(1, 300),
   (SELECT string_agg(md5(i::text), '') AS noise FROM generate_series(1, 32768) i) megabyte`;
 
-test('no WAL of a burst is dropped, and a deletion that takes the rights first leaves every commit archived', async ({
+async function expectCloudLogins(shop) {
+  const script = readFileSync(new URL('../../test/mock_cloud.py', import.meta.url), 'utf8');
+  // The keys that read, and those that write.
+  expect(JSON.parse(await shop.inArchive(script))).toEqual({
+    dots: 'own own',
+    web: 'from-sts from-sts',
+    pod: 'from-agent from-agent',
+    untrustedWeb: expect.stringMatching(/^There are no credentials from STS at \S+ for the role archiver\. Check/),
+    untrustedPod: expect.stringMatching(/^There are no credentials from the EKS Pod Identity agent/),
+    denied: expect.stringContaining("denies the bucket closed to the pod's role"),
+  });
+}
+
+test('pgBackRest takes cloud identities, no WAL of a burst is dropped, and a deletion that takes the rights first leaves every commit archived', async ({
   ns,
   shop,
   s3,
@@ -14,6 +28,7 @@ test('no WAL of a burst is dropped, and a deletion that takes the rights first l
   const spec = { archive: s3.archive, disksize: '0.25Gi', deletionPolicy: 'Delete' };
   await shop.create(spec);
   await shop.ready();
+  await expectCloudLogins(shop);
   await shop.onMember('shop-db-0', BURST);
   await shop.write('first');
 

@@ -30,7 +30,8 @@ export function placeOf({ url, endpoint, region = 'us-east-1' }: Archive, namesp
   return {
     bucket,
     path: ['', ...prefix, namespace, name].join('/'),
-    endpoint: endpoint?.replace(/\/$/, '') ?? `https://s3.${region}.amazonaws.com`,
+    endpoint:
+      endpoint?.replace(/\/$/, '') ?? `https://s3.${region}.amazonaws.com${region.startsWith('cn-') ? '.cn' : ''}`,
     region,
     // AWS's certificate doesn't cover a bucket with a dot as a host name.
     uriStyle: endpoint || bucket.includes('.') ? 'path' : 'host',

@@ -28,7 +28,8 @@ const dumpsOf = (application: string): Run['claim'] => ({ claimName: names(appli
 export const renderLocateJob = ({ app, image }: Context, search: Search, purpose: unknown): Job =>
   renderJob(app, 'locate', purpose, {
     ...withAdminSecret(app, { image, env: variables({ SEARCH: JSON.stringify(search) }) }),
-    activeDeadlineSeconds: 600,
+    // With read-only keys, it may wait 15 minutes for an idle source.
+    activeDeadlineSeconds: 1200,
   });
 
 export const renderLocateDumpJob = (

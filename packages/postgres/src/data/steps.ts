@@ -33,7 +33,7 @@ export const STEPS: Record<Exclude<StepName, 'succeeded' | 'failed'>, StepRule> 
     flushes: true,
     next: 'hold',
     back: 'failed',
-    deadline: [15 * MINUTE, "The source wasn't found in time. See the events of the database's Jobs."],
+    deadline: [25 * MINUTE, "The source wasn't found in time. See the events of the database's Jobs."],
   },
   hold: {
     phase: 'Holding',

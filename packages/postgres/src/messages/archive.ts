@@ -85,6 +85,8 @@ export const Catalog = z.object({
   /** The UID of the Application that wrote it last, and when that was. */
   application: z.string().optional(),
   seen: z.number().optional(),
+  /** Its primary has nothing to archive. It writes again by this time, or after a commit or a knock. See liveness.py. */
+  idle: z.number().optional(),
   writer: Writer.optional(),
   /** While it equals the last span's `until`: Postgres has stopped in good order, and every commit is archived. */
   ended: z.number().optional(),
