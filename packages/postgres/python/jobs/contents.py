@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from job import run
+
 if TYPE_CHECKING:
     from messages import DumpMetadata
 
@@ -40,7 +42,7 @@ BUILT_IN_OWNER = re.compile(r" (postgres|replicator|pg_(?!database_owner$)\w+)$"
 
 
 class Entry(NamedTuple):
-    line: str
+    id: str
     catalog: int
     oid: str
     # The type, schema, name and owner, which may all hold spaces. Only the type's place is certain.
@@ -66,14 +68,14 @@ class Rights(NamedTuple):
     role: str | None = None
 
 
-def parse(listing: str) -> list[Entry]:
-    matches = (re.fullmatch(r"\d+; (\d+) (\d+) (.*)", line) for line in listing.split("\n"))
-    return [Entry(match[0], int(match[1]), match[2], match[3]) for match in matches if match]
+def read(archive: str) -> list[Entry]:
+    found = re.findall(r"^(\d+); (\d+) (\d+) (.*)", run("pg_restore", "--list", archive), re.MULTILINE)
+    return [Entry(number, int(catalog), oid, text) for number, catalog, oid, text in found]
 
 
 def use_list(entries: list[Entry]) -> str:
     """For pg_restore --use-list."""
-    return "".join(f"{entry.line.partition(';')[0]};\n" for entry in entries)
+    return "".join(f"{entry.id};\n" for entry in entries)
 
 
 def phase_of(entry: Entry) -> str:

@@ -7,6 +7,7 @@ unless a table, rows, a constraint or an index would be lost: see verdicts.py.
 from __future__ import annotations
 
 import contextlib
+import io
 import itertools
 import os
 import subprocess
@@ -20,12 +21,12 @@ import contents
 import verdicts
 from contents import Entry
 from imported import DATABASE, STEPS, Import
-from job import Failure, finish_with, run, sql, texts, wait_for_server
+from job import Failure, finish_with, sql, texts, try_sql, wait_for_server
 from loader import WORKERS, in_spec, live_server, wait_for_candidate
 from provision import HARMLESS
 from roles import literal, name
 from script import Error, Script, unprivileged_env
-from upload import CHUNK, Upload, unreadable, whole_lines
+from upload import Upload, unreadable, whole_lines
 
 if TYPE_CHECKING:
     from messages import Loaded
@@ -60,14 +61,13 @@ class Load(Import):
         for extension, schema in self.lessons.extensions.items():
             role = name(self.user) if f"{extension} trusted" in self.available else "NONE"
             # If it fails, so does the dump's own statement, which is then listed.
-            with contextlib.suppress(Failure):
-                sql(
-                    f"SELECT (parse_ident({literal(schema)}))[1] AS schema \\gset\n"
-                    f"""SELECT format('CREATE SCHEMA %I AUTHORIZATION %I', :'schema', {literal(self.user)})
-                    WHERE NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = :'schema') \\gexec
-                    SET ROLE {role}; CREATE EXTENSION IF NOT EXISTS {name(extension)} SCHEMA :"schema" CASCADE""",
-                    PGDATABASE=DATABASE,
-                )
+            try_sql(
+                f"SELECT (parse_ident({literal(schema)}))[1] AS schema \\gset\n"
+                f"""SELECT format('CREATE SCHEMA %I AUTHORIZATION %I', :'schema', {literal(self.user)})
+                WHERE NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = :'schema') \\gexec
+                SET ROLE {role}; CREATE EXTENSION IF NOT EXISTS {name(extension)} SCHEMA :"schema" CASCADE""",
+                PGDATABASE=DATABASE,
+            )
         sql(STEPS["guard"], PGDATABASE=DATABASE)
 
     def start_over_with(self, extensions: list[str], schema: str) -> None:
@@ -118,12 +118,11 @@ class Load(Import):
             self.leave_rows(verdicts.table_of(error))
         elif verdicts.is_of_no_account(error) or (is_extensions and verdicts.is_on_extension_table(error)):
             pass
-        elif line := verdicts.left_out_by(error):
-            self.want_spec_extensions(error)
-            self.left_out.append(line)
         else:
             self.want_spec_extensions(error)
-            raise verdicts.fatal(error, self.missing_extensions)
+            if not (line := verdicts.left_out_by(error)):
+                raise verdicts.fatal(error, self.missing_extensions)
+            self.left_out.append(line)
 
     def want_spec_extensions(self, error: Error) -> None:
         """A dump of only some schemas has no extensions. They aren't made at once, as others put them elsewhere."""
@@ -142,8 +141,8 @@ class Load(Import):
             command = ["pg_restore", "--file=-", "--no-owner", "--no-acl", "--no-tablespaces", *options]
             command += [f"--use-list={listing.name}", str(archive)]
             with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=unprivileged_env()) as reader:
-                assert reader.stdout
-                yield from whole_lines(iter(partial(os.read, reader.stdout.fileno(), CHUNK), b""))
+                assert isinstance(reader.stdout, io.BufferedReader)
+                yield from whole_lines(reader.stdout)
             errors.seek(0)
             said = errors.read().decode(errors="replace")
             if reader.returncode != 0:
@@ -179,7 +178,7 @@ class Load(Import):
         return kept
 
     def load_archive(self, archive: Path) -> None:
-        listed = contents.parse(run("pg_restore", "--list", str(archive)))
+        listed = contents.read(str(archive))
         if any(entry.is_a("ACL ") or entry.catalog == contents.PG_DEFAULT_ACL for entry in listed):
             self.left_out.append(verdicts.GRANTS)
         # Comments would break up the runs of indexes.

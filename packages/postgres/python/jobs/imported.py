@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import secrets
 from typing import TYPE_CHECKING
 
 import roles
 import verdicts
-from job import SAFE_SETTINGS, Failure, sql, sql_steps, texts
+from job import SAFE_SETTINGS, Failure, sql, sql_steps, texts, try_sql
 from loader import hand_over, in_spec
 from roles import literal, name
 from script import Error, Script
@@ -48,8 +47,7 @@ class Import:
         sql(f"ALTER ROLE {user} BYPASSRLS PASSWORD {literal(self.login['PGPASSWORD'])}")
         sql(f"GRANT pg_write_all_data TO {user}")
         # Supabase's dumps of rows set it, so that no trigger fires a second time. Postgres 15 brought the right.
-        with contextlib.suppress(Failure):
-            sql(f"GRANT {NO_TRIGGERS} TO {user}")
+        try_sql(f"GRANT {NO_TRIGGERS} TO {user}")
         self.collation = sql(STEPS["collation"], PGDATABASE=DATABASE)
 
     def on_database(self, words: list[str]) -> None:
@@ -95,11 +93,9 @@ class Import:
         if words[1] == "DATABASE" and setting != "default_transaction_read_only":
             right = f"SET ON PARAMETER {name(setting)}"
             # Before Postgres 15 there is no such right.
-            with contextlib.suppress(Failure):
-                sql(f"GRANT {right} TO {name(self.user)}" if is_own else "")
+            try_sql(f"GRANT {right} TO {name(self.user)}" if is_own else "")
             errors = self.errors_of(f"ALTER DATABASE {DATABASE} SET ".encode() + assignment)
-            with contextlib.suppress(Failure):
-                sql(f"REVOKE {right} FROM {name(self.user)}" if is_own else "")
+            try_sql(f"REVOKE {right} FROM {name(self.user)}" if is_own else "")
             if not errors:
                 return
         # An app's own settings can be secrets.
@@ -129,8 +125,7 @@ class Import:
                 f"The extensions in {schemas} are not on the search path. If they were on the source's, run"
                 f" ALTER DATABASE {database} SET search_path = {path}, {schemas}."
             )
-        with contextlib.suppress(Failure):
-            sql(f"REVOKE {NO_TRIGGERS} FROM {user}")
+        try_sql(f"REVOKE {NO_TRIGGERS} FROM {user}")
         sql("DROP SCHEMA berth_import CASCADE", PGDATABASE=DATABASE)
         sql(
             f"""ALTER ROLE {user} NOBYPASSRLS PASSWORD NULL; REVOKE pg_write_all_data FROM {user};

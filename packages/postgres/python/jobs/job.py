@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -12,6 +13,7 @@ import traceback
 from pathlib import Path
 from typing import Callable, Mapping, NoReturn
 
+from clients import QUIET_SETTINGS
 from repository import ArchiveError
 
 # A database's owner can set these for everyone who connects to it.
@@ -19,12 +21,7 @@ SAFE_SETTINGS = (
     "-c role=none -c default_transaction_read_only=off -c standard_conforming_strings=on"
     " -c statement_timeout=0 -c lock_timeout=0 -c idle_session_timeout=0 -c client_encoding=UTF8"
 )
-OWN_SETTINGS = (
-    f"{SAFE_SETTINGS} -c search_path=pg_catalog"
-    # Some statements hold passwords.
-    " -c log_statement=none -c log_min_error_statement=panic -c log_min_duration_statement=-1"
-    " -c pg_stat_statements.track=none"
-)
+OWN_SETTINGS = f"{SAFE_SETTINGS} -c search_path=pg_catalog {QUIET_SETTINGS}"
 # Kubernetes cuts a termination message off after so many bytes.
 LONGEST_MESSAGE = 4096
 LONGEST_TEXT = 800
@@ -54,6 +51,11 @@ def run(*command: str, stdin: str = "", **env: str) -> str:
 
 def sql(script: str, **env: str) -> str:
     return run("psql", "-XAtq", "-v", "ON_ERROR_STOP=1", stdin=script, **env).rstrip("\n")
+
+
+def try_sql(script: str, **env: str) -> None:
+    with contextlib.suppress(Failure):
+        sql(script, **env)
 
 
 def texts(query: str, **env: str) -> list[str]:

@@ -6,19 +6,17 @@ what the superuser owned.
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import os
 import re
 import secrets
-import tempfile
 from typing import TYPE_CHECKING
 
 import contents
 import roles
 from contents import Entry, Rights
 from dump_folder import find, read_metadata
-from job import Failure, finish_with, run, sql, sql_steps
+from job import Failure, finish_with, run, sql, sql_steps, try_sql
 from loader import WORKERS, hand_over, in_spec, wait_for_candidate
 from roles import BERTHS, LOADED, STAND_IN, literal, name
 
@@ -74,23 +72,19 @@ class Restore:
     def pg_restore(
         self, entries: list[Entry], rights: Rights, mode: str = "--single-transaction", row_security: bool = True
     ) -> None:
-        options = [mode, "--exit-on-error", "--no-tablespaces", "--dbname="]
+        options = [mode, "--exit-on-error", "--no-tablespaces", "--dbname=", "--use-list=/dev/stdin"]
         options += ["--enable-row-security"] if row_security else []
         options += [] if rights.keep_owner else ["--no-owner"]
         options += [f"--role={rights.role}"] if rights.role else []
-        login = {} if rights.superuser else self.login
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8") as listing:
-            listing.write(contents.use_list(entries))
-            listing.flush()
-            try:
-                run("pg_restore", *options, f"--use-list={listing.name}", self.file, PGDATABASE=self.database, **login)
-            except Failure as failure:
-                # A value would follow in quotes, or after a colon.
-                rows = re.search(r'COPY failed for table "(.*?)": ERROR:  ([^":]*)', str(failure))
-                if not rows:
-                    raise
-                cause = rows[2].strip()
-                raise Failure(f"The rows of {rows[1]} can't be restored: {cause}. Use another backup.") from None
+        env = {"PGDATABASE": self.database, **({} if rights.superuser else self.login)}
+        try:
+            run("pg_restore", *options, self.file, stdin=contents.use_list(entries), **env)
+        except Failure as failure:
+            # A value would follow in quotes, or after a colon.
+            rows = re.search(r'COPY failed for table "(.*?)": ERROR:  ([^":]*)', str(failure))
+            if not rows:
+                raise
+            raise Failure(f"The rows of {rows[1]} can't be restored: {rows[2].strip()}. Use another backup.") from None
 
     def restore(self, entries: list[Entry], rights: Rights) -> None:
         """Not every dump has a list of roles. One that is missing is made, and its batch is tried again."""
@@ -174,7 +168,7 @@ class Restore:
         sql(f"ALTER ROLE {name(self.user)} LOGIN PASSWORD NULL")
 
     def fill(self) -> Loaded:
-        entries = contents.parse(run("pg_restore", "--list", self.file))
+        entries = contents.read(self.file)
 
         def of(phase: str) -> list[Entry]:
             return [entry for entry in entries if contents.phase_of(entry) == phase]
@@ -185,8 +179,7 @@ class Restore:
         self.restore(of("grants"), Rights(superuser=True, keep_owner=True))
         warning = self.refresh_views(of("refresh"))
         # It runs the expressions of indexes, which may fail. Autovacuum then does the rest.
-        with contextlib.suppress(Failure):
-            sql("ANALYZE", PGDATABASE=self.database, **self.login)
+        try_sql("ANALYZE", PGDATABASE=self.database, **self.login)
         self.step("finish")
         # Last, since they would fire in any later session of the superuser.
         self.restore(of("event triggers"), Rights(superuser=True, keep_owner=False))

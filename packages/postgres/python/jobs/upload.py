@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import errno
+import gzip
 import io
-import itertools
 import os
 import shutil
 import subprocess
@@ -11,11 +13,15 @@ import tarfile
 import tempfile
 import threading
 import zlib
+from functools import partial
 from pathlib import Path
-from typing import Iterable, Iterator
+from typing import TYPE_CHECKING, Iterator
 
 from job import Failure, run
 from script import Feeder, unprivileged_env
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
 
 CHUNK = 1 << 18
 BEGIN_SECONDS = int(os.environ.get("UPLOAD_WAIT_SECONDS", "600"))
@@ -57,7 +63,7 @@ class Upload:
             self.has_ended = True
             self.changed.notify_all()
 
-    def has_more_than(self, size: int) -> bool:
+    def await_more_than(self, size: int) -> None:
         def is_known() -> bool:
             return self.size > size or self.has_ended
 
@@ -69,45 +75,56 @@ class Upload:
                     raise Failure("The upload has sent nothing for an hour. Run berth db import again.")
             if self.failure:
                 raise self.failure
-            return self.size > size
 
-    def raw(self) -> Iterator[bytes]:
-        with self.file.open("rb", buffering=0) as spool:
-            while self.has_more_than(spool.tell()):
-                yield spool.read(CHUNK)
-
-    def content(self) -> tuple[bytes, Iterator[bytes]]:
-        """Its first bytes, and all of it from the start, without gzip."""
-        head, chunks = peek(self.raw())
-        return peek(gunzip(chunks)) if head.startswith(b"\x1f\x8b") else (head, chunks)
+    @contextlib.contextmanager
+    def content(self) -> Iterator[tuple[bytes, io.BufferedIOBase]]:
+        """Its first bytes, and all of it from the start, without gzip. It stays open: a Feeder may be waiting in it."""
+        spool = io.BufferedReader(Spool(self))
+        source = gzip.GzipFile(fileobj=spool) if head_of(spool).startswith(b"\x1f\x8b") else spool
+        try:
+            yield head_of(source), source
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise Failure("The gzip file is cut short or damaged. Make it again.") from None
+        except OSError as error:
+            raise Failure(NO_ROOM) if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else error from None
 
     def archive(self) -> Path | None:
         """A whole archive that pg_restore can read in parallel. None for a plain dump."""
-        head, chunks = self.content()
-        if head.startswith(b"PGDMP"):
-            is_gzipped = not peek(self.raw())[0].startswith(b"PGDMP")
-            file = self.folder / "dump" if is_gzipped else self.file
-            check_custom(saved(chunks, file) if is_gzipped else chunks)
+        with self.content() as (head, source):
+            if not head.startswith(b"PGDMP"):
+                return extract(source, self.folder / "dump") if head[257:262] == b"ustar" else None
+            file = self.folder / "dump" if isinstance(source, gzip.GzipFile) else self.file
+            check_custom(chunks_of(source) if file == self.file else saved(source, file))
             return file
-        return extract(chunks, self.folder / "dump") if head[257:262] == b"ustar" else None
 
     def script(self) -> Iterator[bytes]:
         """A plain dump in whole lines, with Unix line ends."""
-        head, chunks = self.content()
-        if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise Failure("The file is UTF-16, as PowerShell's > writes it. Dump again with pg_dump --file.")
-        if b"-- PostgreSQL database cluster dump" in head:
-            raise Failure("This is from pg_dumpall. Dump the one database with pg_dump.")
-        has_crlf, tail = head.partition(b"\n")[0].endswith(b"\r"), b""
-        for lines in whole_lines(chunks):
-            if not tail and lines.startswith(b"\xef\xbb\xbf"):
-                lines = lines[3:]
-            tail = (tail + lines[-HEAD:])[-HEAD:]
-            if not lines.endswith(b"\n") and not has_trailer(tail):
-                break
-            yield lines.replace(b"\r\n", b"\n") if has_crlf else lines
+        with self.content() as (head, source):
+            if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+                raise Failure("The file is UTF-16, as PowerShell's > writes it. Dump again with pg_dump --file.")
+            if b"-- PostgreSQL database cluster dump" in head:
+                raise Failure("This is from pg_dumpall. Dump the one database with pg_dump.")
+            has_crlf, tail = head.partition(b"\n")[0].endswith(b"\r"), b""
+            source.seek(3 if head.startswith(b"\xef\xbb\xbf") else 0)
+            for lines in whole_lines(source):
+                tail = (tail + lines[-HEAD:])[-HEAD:]
+                if not lines.endswith(b"\n") and not has_trailer(tail):
+                    break
+                yield lines.replace(b"\r\n", b"\n") if has_crlf else lines
         if not has_trailer(tail):
             raise Failure(f"{CUT_SHORT} If its comments were taken out, end it with the line {TRAILER.decode()}")
+
+
+class Spool(io.FileIO):
+    """Reading waits for what has yet to arrive."""
+
+    def __init__(self, upload: Upload) -> None:
+        super().__init__(upload.file)
+        self.upload = upload
+
+    def readinto(self, buffer: Buffer) -> int | None:
+        self.upload.await_more_than(self.tell())
+        return super().readinto(buffer)
 
 
 def has_trailer(tail: bytes) -> bool:
@@ -115,46 +132,29 @@ def has_trailer(tail: bytes) -> bool:
     return TRAILER in tail.splitlines()[-8:] or tail.strip().splitlines()[-1:] == [b"RESET ALL;"]
 
 
-def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    head = b""
-    for chunk in chunks:
-        head += chunk
-        if len(head) >= HEAD:
-            break
-    return head[:HEAD], itertools.chain([head], chunks)
+def head_of(source: io.BufferedIOBase) -> bytes:
+    head = source.read(HEAD)
+    source.seek(0)
+    return head
 
 
-def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    begun: list[bytes] = []
-    for chunk in chunks:
-        lines, end, rest = chunk.rpartition(b"\n")
+def chunks_of(source: io.BufferedIOBase) -> Iterator[bytes]:
+    return iter(partial(source.read1, CHUNK), b"")
+
+
+def whole_lines(source: io.BufferedIOBase) -> Iterator[bytes]:
+    """As they come: none waits for the end of a later one."""
+    for chunk in chunks_of(source):
+        lines, end, begun = chunk.rpartition(b"\n")
         if end:
-            yield b"".join([*begun, lines, end])
-            begun = []
-        begun.append(rest)
-    if any(begun):
-        yield b"".join(begun)
+            yield lines + end
+        if begun:
+            yield begun + source.readline()
 
 
-def gunzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    damaged = Failure("The gzip file is cut short or damaged. Make it again.")
-    member = zlib.decompressobj(31)
-    try:
-        for chunk in chunks:
-            while chunk:
-                member = zlib.decompressobj(31) if member.eof else member
-                yield member.decompress(chunk, CHUNK)
-                chunk = member.unused_data if member.eof else member.unconsumed_tail
-        yield member.flush()
-    except zlib.error:
-        raise damaged from None
-    if not member.eof:
-        raise damaged
-
-
-def saved(chunks: Iterable[bytes], file: Path) -> Iterator[bytes]:
+def saved(source: io.BufferedIOBase, file: Path) -> Iterator[bytes]:
     with file.open("wb") as target:
-        for chunk in chunks:
+        for chunk in chunks_of(source):
             target.write(chunk)
             yield chunk
 
@@ -184,34 +184,19 @@ def check_custom(chunks: Iterator[bytes]) -> None:
         pass
 
 
-class Stream(io.BytesIO):
-    """Chunks as a file, for tarfile."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self.chunks, self.tail = filter(None, chunks), b""
-
-    def read(self, size: int | None = None) -> bytes:
-        chunk = next(self.chunks, b"")
-        self.tail = (self.tail + chunk[-1024:])[-1024:]
-        return chunk
-
-
-def extract(chunks: Iterator[bytes], folder: Path) -> Path:
+def extract(archive: io.BufferedIOBase, folder: Path) -> Path:
     """pg_dump's tar holds the files of its directory format."""
     folder.mkdir()
-    stream = Stream(chunks)
     try:
-        with tarfile.open(fileobj=stream, mode="r|") as tar:
+        with tarfile.open(fileobj=archive, mode="r|") as tar:
             for member in tar:
                 if member.isfile() and (source := tar.extractfile(member)):
                     with (folder / Path(member.name).name).open("wb") as target:
                         shutil.copyfileobj(source, target)
     except tarfile.TarError:
         raise Failure(CUT_SHORT) from None
-    while stream.read():
-        pass
     # A tar file ends with two empty blocks.
-    if any(stream.tail):
+    if archive.tell() + sum(map(len, chunks_of(archive))) < tar.offset + 2 * tarfile.BLOCKSIZE:
         raise Failure(CUT_SHORT)
     try:
         run("pg_restore", "--format=directory", "--file=/dev/null", str(folder))

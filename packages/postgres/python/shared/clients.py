@@ -22,6 +22,11 @@ ADMIN = Path("/etc/berth/admin")
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 # A database's owner can set these for everyone who connects to it.
 OWN_SETTINGS = "-c search_path=pg_catalog -c role=none -c default_transaction_read_only=off -c client_encoding=UTF8"
+# Some statements hold passwords.
+QUIET_SETTINGS = (
+    "-c log_statement=none -c log_min_error_statement=panic -c log_min_duration_statement=-1"
+    " -c log_min_duration_sample=-1 -c log_transaction_sample_rate=0 -c pg_stat_statements.track=none"
+)
 
 
 class ClusterMember(TypedDict, total=False):

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 from typing import TYPE_CHECKING, Iterator, cast
 
-from clients import OWN_SETTINGS, admin, psql_within
+from clients import OWN_SETTINGS, QUIET_SETTINGS, admin, psql_within
 
 if TYPE_CHECKING:
     from messages import Role, Setup
@@ -26,12 +26,8 @@ RIGHTS = {
     "read": {"tables": "SELECT", "sequences": "SELECT", "read_only": "on"},
     "write": {"tables": "SELECT, INSERT, UPDATE, DELETE, TRUNCATE", "sequences": "ALL", "read_only": "off"},
 }
-# Some statements hold passwords. A local commit doesn't wait for a standby that is still cloning.
-SETTINGS = (
-    f"{OWN_SETTINGS} -c log_statement=none -c log_min_error_statement=panic -c log_min_duration_statement=-1"
-    " -c log_min_duration_sample=-1 -c log_transaction_sample_rate=0 -c pg_stat_statements.track=none"
-    " -c synchronous_commit=local -c lock_timeout=5s -c statement_timeout=0"
-)
+# A local commit doesn't wait for a standby that is still cloning.
+SETTINGS = f"{OWN_SETTINGS} {QUIET_SETTINGS} -c synchronous_commit=local -c lock_timeout=5s -c statement_timeout=0"
 
 EXTENSIONS = """SELECT jsonb_object_agg(name, jsonb_build_array(installed_version IS NOT NULL, trusted))
 FROM pg_available_extensions JOIN pg_available_extension_versions USING (name) WHERE version = default_version"""
