@@ -58,18 +58,16 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   const disksize = storage.size;
 
   const data = planData(app, inputs, { loginWorks, disksize });
-  const { operation, lost, isWithheld } = data;
+  const { operation, lost, isWithheld, isBusy } = data;
   const rule = ruleOf(operation);
   if (lost?.readiness && !observed.statefulSet) return blocked(lost.readiness, [], { startEmpty: lost.startEmpty });
   // Until the archive has been searched, what is left is the only sign that there was data.
   const leftovers = isWithheld && !data.replacesLostData ? undefined : findLeftovers(app, observed);
   if (leftovers) return blocked(CLEARING, leftovers);
-  if (password.problem && observed.claims.length === 0) return blocked(password.problem);
-
-  if (refusal && isUnknownLocale && observed.claims.length === 0) return blocked(refusal);
+  const obstacle = password.problem ?? (isUnknownLocale && refusal);
+  if (obstacle && observed.claims.length === 0) return blocked(obstacle);
 
   const { salt } = credentials;
-  const isBusy = isActive(operation) || !!data.withholdsDatabase;
   const orders = renderOrders(app, { archives, disksize, salt, flush: data.flush, isBusy });
   const archive = planArchive(app, observed, archives.own);
   const facts = nextFacts(app, observed, data, {

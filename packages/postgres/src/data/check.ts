@@ -1,6 +1,6 @@
 import { GROUP, parseQuantity } from '@berth/application';
 import type { Job } from '@berth/kube';
-import { type Desired, desired, digest, keyedHash } from '@berth/plan';
+import { type Desired, desired, keyedHash } from '@berth/plan';
 import { primaryOf } from '../members/members.ts';
 import type { Located } from '../messages/archive.ts';
 import type { FoundDump } from '../messages/dumps.ts';
@@ -9,7 +9,7 @@ import { jobState } from '../pods/job-state.ts';
 import { podSettings } from '../pods/pod-settings.ts';
 import type { Operation, Source } from '../state/operation.ts';
 import { renderLocateDumpJob, renderLocateJob } from './jobs.ts';
-import { evictable, resolveKept } from './kept.ts';
+import { evictable, hasSwept, resolveKept } from './kept.ts';
 import { type Context, failed, flushToken, type Progress } from './progress.ts';
 
 /** On a Job that repeats a failed search: the name of the first. */
@@ -105,11 +105,14 @@ function resolve(operation: Operation, context: Context, isPatient: boolean): Pr
 
 /** Every member needs the room, since each keeps its previous data and clones the new. */
 function checkRoom(bytes: number, { app, observed, disksize }: Context, isPatient: boolean): Progress | undefined {
-  const { members, store, facts } = observed;
-  const reports = members.flatMap(({ running, generations }) => (running && generations.kept ? generations : []));
-  const measured = reports.filter(({ swept }) => digest(swept ?? []) === digest(store.order?.keep ?? []));
-  if (isPatient && measured.length < reports.length) return {};
-  const free = Math.min(parseQuantity(disksize), ...measured.map(({ freeBytes = Infinity }) => freeBytes));
+  const { members, facts } = observed;
+  const able = members.filter(({ running, generations }) => running && generations.kept);
+  const measured = able.filter((member) => hasSwept(member, observed));
+  if (isPatient && measured.length < able.length) return {};
+  const free = Math.min(
+    parseQuantity(disksize),
+    ...measured.map(({ generations }) => generations.freeBytes ?? Infinity),
+  );
   if (bytes <= free) return undefined;
   const evicts = evictable(facts.kept)?.name;
   if (evicts && isPatient) return { evicts };

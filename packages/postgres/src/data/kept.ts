@@ -1,7 +1,8 @@
 import { type Application, KEPT_DAYS, type KeptData, notKept } from '@berth/application';
 import { digest, type Finding } from '@berth/plan';
+import type { Member } from '../members/members.ts';
 import type { Observed } from '../observe.ts';
-import type { Kept, Operation } from '../state/operation.ts';
+import { isActive, type Kept, type Operation } from '../state/operation.ts';
 import { failed, type Progress } from './progress.ts';
 import { timestamp } from './steps.ts';
 
@@ -25,44 +26,38 @@ export function resolveKept(name: string, { facts, members }: Observed, isPatien
   return failed(`No running member has that data. It was on ${where}: if that was scaled away, raise clustersize.`);
 }
 
-/** Whether the members that had every commit of it have each looked at their volume, and found it gone. */
-function isGone({ generation, inArchiveOnly }: Kept, { members, store }: Observed): boolean {
-  const lacksIt = (name: string): boolean => {
-    const { kept, swept } = members.find((member) => member.name === name)?.generations ?? {};
-    return !!swept && digest(swept) === digest(store.order?.keep ?? []) && !kept?.includes(generation.name);
-  };
-  return !inArchiveOnly && !!generation.members?.every(lacksIt);
-}
+/** Whether the member has removed all that the present order doesn't keep, and has measured its room. */
+export const hasSwept = ({ generations: { swept } }: Member, { store }: Observed): boolean =>
+  !!swept && digest(swept) === digest(store.order?.keep ?? []);
 
-interface KeptInputs {
-  /** As it is to be recorded. */
-  operation?: Operation;
-  hasSucceeded: boolean;
-  /** The name of kept data whose room the operation needs. */
-  evicts?: string;
-  isActive: boolean;
+/** Whether the members that had every commit of it have each looked at their volume, and found it gone. */
+function isGone({ generation: { name, members }, inArchiveOnly }: Kept, observed: Observed): boolean {
+  const lacking = observed.members.filter((each) => hasSwept(each, observed) && !each.generations.kept?.includes(name));
+  return !inArchiveOnly && !!members?.every((member) => lacking.some((each) => each.name === member));
 }
 
 /** What stays on the volumes beside the live data. */
 export function planKept(
   app: Application,
   observed: Observed,
-  { operation, hasSucceeded, evicts, isActive }: KeptInputs,
+  { operation, evicts }: { operation?: Operation; evicts?: string },
+  hasSucceeded: boolean,
 ): { kept?: Kept[]; notes: Finding[] } {
   const { facts, members, now } = observed;
   const notes: Finding[] = [];
-  const isTight = !isActive && members.some(({ report }) => report.usedBytes !== undefined);
+  const isRunning = isActive(operation);
+  const isTight = !isRunning && members.some(({ report }) => report.usedBytes !== undefined);
   const evicted = evicts ?? (isTight ? evictable(facts.kept)?.name : undefined);
   const kept = (facts.kept ?? []).flatMap((each): Kept[] => {
     const note = (what: string): void =>
       void notes.push({ reason: 'KeptDataRemoved', message: `The data ${each.name} ${what}.` });
-    if (each.name === operation?.source.kept && (isActive || hasSucceeded)) return hasSucceeded ? [] : [each];
+    if (each.name === operation?.source.kept && (isRunning || hasSucceeded)) return hasSucceeded ? [] : [each];
     if (each.name === app.actions.discard) note('is removed, as was asked');
     else if (now >= keptUntil(each)) note(`is removed, after ${KEPT_DAYS} days`);
     else if (each.name === evicted) {
       note('leaves the volumes, which need the room. The archive has it');
       return [{ ...each, inArchiveOnly: true }];
-    } else if (!isActive && !hasSucceeded && isGone(each, observed)) {
+    } else if (!isRunning && !hasSucceeded && isGone(each, observed)) {
       note(
         `has gone with the volume of ${each.generation.members?.join(' and ')}${each.isArchived ? '. The archive has it' : ''}`,
       );

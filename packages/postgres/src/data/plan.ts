@@ -50,6 +50,8 @@ export interface DataPlan extends OperationPlan {
   startEmpty?: string;
   /** The user has chosen an empty database in place of lost data. */
   startsAgain: boolean;
+  /** An operation runs, or its source is being searched. */
+  isBusy: boolean;
   /** Until the sources have been searched, no volume and no member is made. */
   isWithheld: boolean;
   /** The members stop or start for an operation, or have only just done so. */
@@ -96,11 +98,7 @@ export function planData(
   const succeeded = isActive(facts.operation) && operation?.step === 'succeeded' ? operation : undefined;
   const lost = isBusy ? undefined : missing;
   const startsAgain = !!lost?.startsEmpty;
-  const { kept, notes } = planKept(app, observed, {
-    ...plan,
-    hasSucceeded: !!succeeded,
-    isActive: isActive(operation),
-  });
+  const { kept, notes } = planKept(app, observed, plan, !!succeeded);
   const generation = succeeded?.candidate.name ?? live;
   const isNew = hasNewRestoreFrom(app, observed) && !startsAgain;
   // Once it has been asked for, that request's outcome says more.
@@ -127,6 +125,7 @@ export function planData(
     lost,
     startEmpty: (lost ?? (plan.readiness?.state === 'stalled' ? missing : undefined))?.startEmpty,
     startsAgain,
+    isBusy,
     isWithheld: withholdsDatabase && (members.length === 0 || isUnfilled(observed)),
     isCuttingOver: [facts.operation, operation].some((each) => (ruleOf(each)?.members ?? 'serve') !== 'serve'),
     warnings: [isIgnored && RESTORE_IGNORED, failedRequest(app, operation)].flatMap((each) => each || []),

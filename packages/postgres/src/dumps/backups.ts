@@ -1,6 +1,5 @@
 import { type Application, type BackupsStatus, names } from '@berth/application';
 import type { CronJob, Job, PersistentVolumeClaim } from '@berth/kube';
-import type { Readiness } from '@berth/plan';
 import { TASK_LABEL } from '../layout.ts';
 import { renderClaim, type Storage } from '../members/claims.ts';
 import { primaryOf } from '../members/members.ts';
@@ -31,9 +30,6 @@ interface BackupInputs extends Dumping {
   isReplacing: boolean;
 }
 
-const stalled = (jobs: Job[], observed: Observed): Readiness | undefined =>
-  jobs.flatMap((job) => jobState(job, observed).podProblem ?? []).find(({ state }) => state === 'stalled');
-
 export function planBackups(app: Application, observed: Observed, inputs: BackupInputs): BackupPlan {
   const { storage, hasData, isReplacing } = inputs;
   const isPopulated = hasData && !isReplacing;
@@ -49,7 +45,9 @@ export function planBackups(app: Application, observed: Observed, inputs: Backup
   const isWanted = request !== undefined && request !== handled;
   const latest = request === undefined ? undefined : renderBackupJob(app, inputs, request);
   const canRun = isPopulated && primaryOf(observed.members) !== undefined && !app.suspend;
-  const blocked = stalled(running.concat(discards.filter(isRunning)), observed);
+  const blocked = [...running, ...discards.filter(isRunning)]
+    .map((job) => jobState(job, observed).podProblem)
+    .find((problem) => problem?.state === 'stalled');
   const starts = isWanted && canRun && running.every(({ metadata }) => metadata.name === latest?.metadata.name);
 
   // It leaves `available` once it is deleted, and no later dump has its name. A restore may still be reading it.

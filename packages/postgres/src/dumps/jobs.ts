@@ -39,10 +39,8 @@ export function renderDiscardJob(app: Application, image: string, dump: string):
     claim: { claimName: names(app.name).backupClaim },
     backoffLimit: 1,
   });
-  return {
-    ...job,
-    metadata: { ...job.metadata, annotations: { ...job.metadata.annotations, [DUMP_ANNOTATION]: dump } },
-  };
+  job.metadata.annotations = { ...job.metadata.annotations, [DUMP_ANNOTATION]: dump };
+  return job;
 }
 
 export const dumpDiscardedBy = ({ metadata }: Job): string | undefined => metadata.annotations?.[DUMP_ANNOTATION];

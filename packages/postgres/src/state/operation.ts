@@ -4,22 +4,6 @@ import { Found, Search } from '../messages/archive.ts';
 /** The generation of data that nothing has replaced. */
 export const FIRST_GENERATION = 'first';
 
-export const STEP_NAMES = [
-  'check',
-  'hold',
-  'build',
-  'save',
-  'stop',
-  'switch',
-  'start',
-  'abandon',
-  'return',
-  'succeeded',
-  'failed',
-] as const;
-
-export type StepName = (typeof STEP_NAMES)[number];
-
 /** One set of a database's files, and what Patroni needs in order to start on it. */
 const generationSchema = z.strictObject({
   name: z.string(),
@@ -42,7 +26,19 @@ const sourceSchema = z.strictObject({
 /** A restore, a fill, an import or an undo. Each step is recorded before it is taken, and can be repeated. */
 export const operationSchema = z.strictObject({
   id: z.string(),
-  step: z.enum(STEP_NAMES),
+  step: z.enum([
+    'check',
+    'hold',
+    'build',
+    'save',
+    'stop',
+    'switch',
+    'start',
+    'abandon',
+    'return',
+    'succeeded',
+    'failed',
+  ]),
   /** When the step began. */
   since: z.string(),
   startedAt: z.string(),
@@ -87,6 +83,7 @@ export const keptSchema = z.strictObject({
 export type Generation = z.infer<typeof generationSchema>;
 export type Source = z.infer<typeof sourceSchema>;
 export type Operation = z.infer<typeof operationSchema>;
+export type StepName = Operation['step'];
 export type Kept = z.infer<typeof keptSchema>;
 
 export const isActive = (
