@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
 import { AS_APP, edited, reset, test } from '../test/import.ts';
 
@@ -24,6 +25,15 @@ test('a database that has tables, or may have, is replaced only with --replace',
   expect(await target.load(dump, source.asLive)).toEqual(refusal);
   expect(await target.load(dump, { ...source.asLive, REPLACES: '1' })).toEqual({ failed: false, text: '' });
   source.start();
+});
+
+test('an import whose server stops says that it has only seen the consequence', async ({ target }) => {
+  const result = target.load(Buffer.from('SELECT pg_sleep(600);\n-- PostgreSQL database dump complete\n'));
+  const sleeping = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+  await eventually(async () => expect(await target.sql(sleeping, { PGDATABASE: 'postgres' })).toBe('1'));
+  target.stop();
+  expect(await result).toMatchObject({ failed: true, reason: 'NotResponding' });
+  target.start();
 });
 
 const PROVIDERS = `CREATE ROLE anon; CREATE ROLE authenticated; CREATE ROLE reader; CREATE ROLE rdsadmin; CREATE ROLE rds_superuser;

@@ -1,4 +1,4 @@
-import { type Application, parseQuantity, type Reason } from '@berth/application';
+import { type Application, type Reason } from '@berth/application';
 import {
   type ConditionFinding,
   progressing,
@@ -10,7 +10,7 @@ import {
 } from '@berth/plan';
 import type { ArchivePlan } from './archive/archive.ts';
 import type { BackupPlan } from './dumps/backups.ts';
-import { requestedSize } from './members/claims.ts';
+import { pendingGrowth } from './members/growth.ts';
 import { type Member, primaryOf } from './members/members.ts';
 import { patroniMapName } from './members/patroni-state.ts';
 import { diskFull, memberProblem, memberWarnings, noConnections } from './members/problems.ts';
@@ -46,10 +46,11 @@ function waiting(reason: Reason, message: string, minutes?: number): Readiness {
 }
 
 /** Why a member is missing or unhealthy, where that needs a person. */
-function clusterProblem(app: Application, { members, statefulSet, createErrors }: Observed): Readiness | undefined {
+function clusterProblem(app: Application, observed: Observed): Readiness | undefined {
+  const { members, statefulSet, createErrors } = observed;
   const refusal = createErrors.get(statefulSet?.metadata.uid);
   const refused = refusal ? refusalProblem(refusal) : undefined;
-  const ofMembers = members.flatMap((member) => (member.healthy ? [] : (memberProblem(app, member) ?? [])));
+  const ofMembers = members.flatMap((member) => (member.healthy ? [] : (memberProblem(app, member, observed) ?? [])));
   return ofMembers[0] ?? (refused && { ...refused, message: `Postgres: ${refused.message}` });
 }
 
@@ -104,13 +105,11 @@ function whyDown(app: Application, observed: Observed): Readiness {
   return hasData && !isCreating ? whyNoPrimary(app, observed) : waiting('Starting', 'Postgres is being created.');
 }
 
-function available({ members, claims }: Observed, { updatePending }: ReadinessInputs): Readiness {
-  const growing = claims.find(
-    (claim) => parseQuantity(claim.status?.capacity?.storage ?? 'none') < parseQuantity(requestedSize(claim)),
-  );
+function available(observed: Observed, { updatePending }: ReadinessInputs): Readiness {
+  const { members } = observed;
   const message = [
     `Postgres runs with ${members.length === 1 ? 'one member' : `${members.length} members`}, and the app's credentials work.`,
-    growing && `Its storage has yet to grow the volumes to ${requestedSize(growing)}.`,
+    pendingGrowth(observed),
     updatePending && "An update of the members' set-up waits: the annotation delivion.io/update-database takes it.",
   ];
   return ready('Available', message.filter(Boolean).join(' '));
@@ -124,15 +123,17 @@ export function databaseReadiness(app: Application, observed: Observed, inputs: 
   const primary = primaryOf(members);
   const problem = clusterProblem(app, observed);
   const blocker = blockers.find(({ state }) => state === 'stalled');
+  // Whatever else fails then follows from it.
+  const full = primary && diskFull(app, primary, observed);
   if (!loginWorks || !primary) {
-    const readiness = blocker ?? problem ?? whyDown(app, observed);
+    const readiness = full ?? blocker ?? problem ?? whyDown(app, observed);
     const waits = backups.isWaiting && observed.hasData ? ' The requested backup waits for it.' : '';
     return { readiness: { ...readiness, message: readiness.message + waits }, degraded: warnings };
   }
 
   const failure = backups.status?.failure;
   function reportWith(changing: Readiness | undefined, ...standby: ConditionFinding[]): Report {
-    const notReady = (primary && diskFull(app, primary)) ?? blocker ?? blockers[0] ?? changing ?? archive.readiness;
+    const notReady = full ?? blocker ?? blockers[0] ?? changing ?? archive.readiness;
     const all = [
       ...members.flatMap((member) => memberWarnings(app, member, observed)),
       ...standby,

@@ -30,6 +30,8 @@ export class SimulatedDatabase {
   bytes = 2 ** 20;
   /** The tasks whose Jobs fail; `start` if Postgres doesn't start on restored data; `bucket` if that is away. */
   failing = new Set();
+  /** By task: the reason that its failure gives. */
+  failureReasons = {};
   hasArchivedData = false;
   /** The task and the variables of each Job that has ended. */
   ran = [];
@@ -171,7 +173,7 @@ export class SimulatedDatabase {
       const [task, env] = [taskOf(job), envOf(job.spec.template)];
       const needsBucket = task === 'locate' || (task === 'candidate' && env.FOUND !== 'null');
       const fails = this.failing.has(task) || (needsBucket && this.failing.has('bucket'));
-      const result = fails ? { text: `The ${task} broke.` } : this.#work(task, env);
+      const result = fails ? { text: `The ${task} broke.`, reason: this.failureReasons[task] } : this.#work(task, env);
       if (!result) continue;
       const terminated = { exitCode: Number(fails), message: JSON.stringify(result) };
       const { name } = job.spec.template.spec.containers[0];

@@ -22,7 +22,7 @@ import verdicts
 from contents import Entry
 from imported import DATABASE, STEPS, Import
 from job import Failure, finish_with, sql, texts, try_sql, wait_for_server
-from loader import WORKERS, in_spec, live_server, wait_for_candidate
+from loader import WORKERS, candidate, in_spec, live_server
 from provision import HARMLESS
 from roles import literal, name
 from script import Error, Script, unprivileged_env
@@ -216,17 +216,17 @@ def import_dump() -> Loaded:
     if live_server() and not os.environ.get("REPLACES"):
         refuse_to_replace()
     archive = upload.archive()
-    wait_for_candidate()
     lessons = Lessons()
-    while True:
-        load = Load(lessons)
-        load.prepare()
-        with contextlib.suppress(StartOver):
-            if archive:
-                load.load_archive(archive)
-            else:
-                load.load_plain(upload)
-            return load.finish()
+    with candidate():
+        while True:
+            load = Load(lessons)
+            load.prepare()
+            with contextlib.suppress(StartOver):
+                if archive:
+                    load.load_archive(archive)
+                else:
+                    load.load_plain(upload)
+                return load.finish()
 
 
 if __name__ == "__main__":

@@ -31,6 +31,10 @@ class Failure(Exception):
     """Its text is shown in the Application's status."""
 
 
+class ServerGone(Failure):
+    """Its text is only the consequence. The server's own Job knows the cause."""
+
+
 def failure_of(program: str, code: int, errors: str) -> Failure:
     if code == -9:
         return Failure(f"{program} ran out of memory. Raise the memory limit in backup.resources.")
@@ -72,13 +76,14 @@ def sql_steps(name: str) -> dict[str, str]:
     return dict(re.findall(r"^-- step: (\S+)\n(.*?)(?=^-- step: |\Z)", sql_file(name), re.MULTILINE | re.DOTALL))
 
 
-def wait_for_server(seconds: float = 30, **env: str) -> None:
+def wait_for_server(seconds: float = 30, **env: str) -> bool:
     """A Service's route lags behind a new primary. If the wait is in vain, the first query says why."""
     deadline = time.monotonic() + seconds
     while subprocess.run(["pg_isready", "-q"], env={**os.environ, **env}, check=False).returncode != 0:
         if time.monotonic() > deadline:
-            return
+            return False
         time.sleep(0.25)
+    return True
 
 
 def other_databases(database: str, **env: str) -> list[str]:
@@ -108,6 +113,8 @@ def termination_message(result: Mapping[str, object]) -> bytes:
 def describe(error: Exception) -> dict[str, str]:
     if isinstance(error, ArchiveError):
         return {"text": str(error), "reason": error.reason}
+    if isinstance(error, ServerGone):
+        return {"text": str(error), "reason": "NotResponding"}
     if isinstance(error, (Failure, OSError)):
         return {"text": str(error)}
     # Not its text, which may quote a secret or a row.

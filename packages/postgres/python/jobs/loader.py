@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Iterator
 
-from job import Failure, other_databases, sql, wait_for_server
+from job import Failure, ServerGone, other_databases, sql, wait_for_server
 from roles import LOADED
 
 if TYPE_CHECKING:
@@ -22,9 +23,15 @@ def in_spec(variable: str) -> list[str]:
     return [str(name) for name in json.loads(os.environ.get(variable) or "[]")]
 
 
-def wait_for_candidate() -> None:
+@contextlib.contextmanager
+def candidate() -> Iterator[None]:
+    """Waits for its server, which is needed within the block."""
     os.environ["PGDATABASE"] = "postgres"
     wait_for_server(CANDIDATE_WAIT_SECONDS)
+    try:
+        yield
+    except Failure as failure:
+        raise failure if wait_for_server(0) else ServerGone(str(failure)) from None
 
 
 def live_server() -> dict[str, str]:

@@ -17,7 +17,7 @@ import roles
 from contents import Entry, Rights
 from dump_folder import find, read_metadata
 from job import Failure, finish_with, run, sql, sql_steps, try_sql
-from loader import WORKERS, hand_over, in_spec, wait_for_candidate
+from loader import WORKERS, candidate, hand_over, in_spec
 from roles import BERTHS, LOADED, STAND_IN, literal, name
 
 if TYPE_CHECKING:
@@ -167,13 +167,10 @@ class Restore:
             sql(f"ALTER ROLE {name(self.owner)} RENAME TO {name(self.user)}")
         sql(f"ALTER ROLE {name(self.user)} LOGIN PASSWORD NULL")
 
-    def fill(self) -> Loaded:
-        entries = contents.read(self.file)
-
+    def fill(self, entries: list[Entry]) -> Loaded:
         def of(phase: str) -> list[Entry]:
             return [entry for entry in entries if contents.phase_of(entry) == phase]
 
-        wait_for_candidate()
         self.prepare()
         self.restore_objects(of("objects"))
         self.restore(of("grants"), Rights(superuser=True, keep_owner=True))
@@ -190,5 +187,12 @@ class Restore:
         return hand_over(self.left_out, warning)
 
 
+def restore_dump() -> Loaded:
+    restore = Restore(find(os.environ["BACKUP"]))
+    entries = contents.read(restore.file)
+    with candidate():
+        return restore.fill(entries)
+
+
 if __name__ == "__main__":
-    finish_with(lambda: Restore(find(os.environ["BACKUP"])).fill())
+    finish_with(restore_dump)

@@ -10,6 +10,9 @@ import type { Operation } from '../state/operation.ts';
 import { renderCandidateJob, renderLoaderJob } from './jobs.ts';
 import { type Context, failed, type Progress } from './progress.ts';
 
+/** For a candidate whose server has stopped to clear its folder, and say why. */
+const CAUSE_MS = 120_000;
+
 export function build(operation: Operation, context: Context): Progress {
   const { app, observed } = context;
   const host = memberName(app, 0);
@@ -18,8 +21,10 @@ export function build(operation: Operation, context: Context): Progress {
   const uid = observed.jobs.find(({ metadata }) => metadata.name === job.metadata.name)?.metadata.uid;
   const loader = renderLoaderJob(context, operation, uid ?? '');
   const [built, loaded] = [jobState<Built>(job, observed), loader && jobState<Loaded>(loader, observed)];
-  // When both fail, the one has lost its connection to the other.
-  const failure = [built, loaded].find((state) => state?.outcome === 'failed');
+  // When both fail, the loader has lost its connection to the candidate. It is often the first to end.
+  const awaitsCause =
+    loaded?.reason === 'NotResponding' && !built.outcome && observed.now - Date.parse(loaded.endedAt ?? '') < CAUSE_MS;
+  const failure = !awaitsCause && [built, loaded].find((state) => state?.outcome === 'failed');
   if (failure) return failed(failure.message);
   // Its volume can't follow the member while the candidate has it mounted.
   if (node && built.running && built.running.spec?.nodeName !== node)

@@ -1,6 +1,7 @@
 import { GROUP, parseQuantity } from '@berth/application';
 import type { Job } from '@berth/kube';
 import { type Desired, desired, keyedHash } from '@berth/plan';
+import { roomAdvice } from '../members/growth.ts';
 import { primaryOf } from '../members/members.ts';
 import type { Located } from '../messages/archive.ts';
 import type { FoundDump } from '../messages/dumps.ts';
@@ -9,7 +10,7 @@ import { jobState } from '../pods/job-state.ts';
 import { podSettings } from '../pods/pod-settings.ts';
 import type { Operation, Source } from '../state/operation.ts';
 import { renderLocateDumpJob, renderLocateJob } from './jobs.ts';
-import { evictable, hasSwept, resolveKept } from './kept.ts';
+import { evictable, hasSwept, resolveKept, toKeep } from './kept.ts';
 import { type Context, failed, flushToken, type Progress } from './progress.ts';
 
 /** On a Job that repeats a failed search: the name of the first. */
@@ -104,10 +105,17 @@ function resolve(operation: Operation, context: Context, isPatient: boolean): Pr
 }
 
 /** Every member needs the room, since each keeps its previous data and clones the new. */
-function checkRoom(bytes: number, { app, observed, disksize }: Context, isPatient: boolean): Progress | undefined {
+function checkRoom(
+  operation: Operation,
+  bytes: number,
+  { app, observed, disksize }: Context,
+  isPatient: boolean,
+): Progress | undefined {
   const { members, facts } = observed;
   const able = members.filter(({ running, generations }) => running && generations.kept);
-  const measured = able.filter((member) => hasSwept(member, observed));
+  // Not the stored order, which can lag behind the facts. What they measured for an earlier one may be days old.
+  const keep = toKeep(operation.previous?.name ?? '', operation, facts.kept);
+  const measured = able.filter((member) => hasSwept(member, keep));
   if (isPatient && measured.length < able.length) return {};
   const free = Math.min(
     parseQuantity(disksize),
@@ -116,13 +124,9 @@ function checkRoom(bytes: number, { app, observed, disksize }: Context, isPatien
   if (bytes <= free) return undefined;
   const evicts = evictable(facts.kept)?.name;
   if (evicts && isPatient) return { evicts };
-  const oldest = facts.kept?.findLast(({ inArchiveOnly }) => !inArchiveOnly);
-  const discard = oldest
-    ? `, or give up the data that an earlier restore replaced: berth db discard ${app.name} ${oldest.name}`
-    : '.';
   const [needed, left] = [bytes, free].map((each) => Math.round(each / 2 ** 20));
   return failed(
-    `It needs ${needed} MiB beside the present data, and the volume has ${left} MiB free. Raise disksize${discard}`,
+    `It needs ${needed} MiB beside the present data, and the volume has ${left} MiB free. ${roomAdvice(app, observed, 'disksize')}`,
   );
 }
 
@@ -135,5 +139,5 @@ export function check(operation: Operation, context: Context): Progress {
   if (!done) return progress;
   if (imageProblem) return imageProblem.state === 'stalled' ? failed(imageProblem.message) : progress;
   const bytes = Math.ceil(done.bytes ?? 0) + WAL_ROOM_BYTES;
-  return { ...progress, ...(checkRoom(bytes, context, isPatient) ?? { done: { ...done, bytes } }) };
+  return { ...progress, ...(checkRoom(operation, bytes, context, isPatient) ?? { done: { ...done, bytes } }) };
 }

@@ -7,6 +7,7 @@ import type { GenerationOrder } from '../messages/data.ts';
 import type { Observed } from '../observe.ts';
 import { isActive, type Kept, type Operation } from '../state/operation.ts';
 import { awaitsFlush } from './check.ts';
+import { toKeep } from './kept.ts';
 import { type Context, failed, type Progress } from './progress.ts';
 import { LAPSE_SECONDS, ruleOf, STOP_SECONDS } from './steps.ts';
 
@@ -16,15 +17,15 @@ const NOT_ARCHIVED = 'The archive may lack the last changes of the replaced data
 const stopToken = ({ id, step }: Operation): string => (step === 'abandon' ? `${id}.abandon` : id);
 
 /** What supervisor.py is to do. `live` is the generation that clients last reached. */
-export function orderFor(live: string, operation: Operation | undefined, kept: Kept[] = []): GenerationOrder {
-  const keep = kept.flatMap(({ generation, inArchiveOnly }) => (inArchiveOnly ? [] : generation.name));
+export function orderFor(live: string, operation: Operation | undefined, kept?: Kept[]): GenerationOrder {
+  const keep = toKeep(live, operation, kept);
   if (!isActive(operation)) return { run: live, keep };
   const { members } = ruleOf(operation) ?? {};
   return {
     run: members === 'candidate' ? operation.candidate.name : live,
     stop: members === 'stop' ? stopToken(operation) : undefined,
     lapse: operation.step === 'stop' ? LAPSE_SECONDS : undefined,
-    keep: [...keep, live, operation.id],
+    keep,
   };
 }
 
@@ -103,10 +104,11 @@ export function reset(operation: Operation, { observed: { store, now } }: Contex
   return hasLapsed && operation.previous ? failed('Berth was away during the cut-over, so the members went on.') : {};
 }
 
-export function start({ candidate }: Operation, { app, observed: { members }, loginWorks }: Context): Progress {
+export function start({ candidate }: Operation, { app, observed, loginWorks }: Context): Progress {
+  const { members } = observed;
   if (loginWorks && primaryOf(members)?.report.recovery?.generation === candidate.name) return { done: {} };
   const host = members.find(({ name }) => name === candidate.members?.[0]);
-  const problem = host && !host.healthy ? memberProblem(app, host) : undefined;
+  const problem = host && !host.healthy ? memberProblem(app, host, observed) : undefined;
   const { startFailed, loginError, recovery } = host?.report ?? {};
   const isHopeless = recovery?.generation === candidate.name && (startFailed ?? loginError);
   const cause = loginError ? `${loginError}.` : "See the member's log.";

@@ -26,13 +26,21 @@ export function resolveKept(name: string, { facts, members }: Observed, isPatien
   return failed(`No running member has that data. It was on ${where}: if that was scaled away, raise clustersize.`);
 }
 
-/** Whether the member has removed all that the present order doesn't keep, and has measured its room. */
-export const hasSwept = ({ generations: { swept } }: Member, { store }: Observed): boolean =>
-  !!swept && digest(swept) === digest(store.order?.keep ?? []);
+/** The generations that the members are to keep. `live` is the one that clients last reached. */
+export const toKeep = (live: string, operation: Operation | undefined, kept: Kept[] = []): string[] => [
+  ...kept.flatMap(({ generation, inArchiveOnly }) => (inArchiveOnly ? [] : generation.name)),
+  ...(isActive(operation) ? [live, operation.id] : []),
+];
+
+/** Whether the member has removed all else, and has measured its room. */
+export const hasSwept = ({ generations: { swept } }: Member, keep: string[] = []): boolean =>
+  !!swept && digest(swept) === digest(keep);
 
 /** Whether the members that had every commit of it have each looked at their volume, and found it gone. */
 function isGone({ generation: { name, members }, inArchiveOnly }: Kept, observed: Observed): boolean {
-  const lacking = observed.members.filter((each) => hasSwept(each, observed) && !each.generations.kept?.includes(name));
+  const lacking = observed.members.filter(
+    (each) => hasSwept(each, observed.store.order?.keep) && !each.generations.kept?.includes(name),
+  );
   return !inArchiveOnly && !!members?.every((member) => lacking.some((each) => each.name === member));
 }
 

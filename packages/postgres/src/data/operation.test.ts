@@ -30,6 +30,20 @@ test.for([
   expect(await shop.restore(TIME)).toMatchObject({ message: expect.stringContaining('The candidate broke.') });
 });
 
+test.for([
+  ["the candidate's cause", (shop) => shop.failing.add('candidate'), 'The candidate broke.'],
+  ['its own, if that gives none in time', () => vi.setSystemTime(Date.now() + 121_000), 'The restore broke.'],
+])('a loader that has lost its server fails the restore with %s', async ([, next, cause]) => {
+  const shop = await running();
+  shop.failing.add('restore');
+  shop.failureReasons.restore = 'NotResponding';
+  expect(await shop.restore(DUMP)).toMatchObject({ phase: 'Restoring' });
+  expect(shop.tasks).toContain('restore');
+  next(shop);
+  await shop.settle();
+  expect(shop.status.restore).toMatchObject({ phase: 'Failed', message: expect.stringContaining(cause) });
+});
+
 test('a second request waits for the running restore', async () => {
   const shop = await running();
   shop.annotations[RESTORE] = TIME;
@@ -148,6 +162,19 @@ test('without room, kept data that no backup has stays, and nothing is built', a
     `It needs 692 MiB beside the present data, and the volume has 524 MiB free. Raise disksize, or give up the data that an earlier restore replaced: berth db discard shop ${undo}`,
   );
   expect([shop.tasks, generations(shop).length]).toEqual([['locate-dump'], 2]);
+});
+
+test('the room is measured anew, also if Berth was killed before it had asked the members', async () => {
+  const shop = await running({});
+  shop.volumes[0].freeBytes = 100 * MIB;
+  expect(await shop.restore(DUMP)).toMatchObject({ phase: 'Failed' });
+  shop.volumes[0].freeBytes = 1000 * MIB;
+  shop.annotations[RESTORE] = 'import';
+  shop.refuse = (write) => (write.endsWith('/shop-db-config') ? refusal(403) : undefined);
+  for (const _ of [1, 2, 3]) await shop.reconcile();
+  expect(shop.status.restore).toMatchObject({ request: 'import', phase: 'Checking' });
+  shop.refuse = () => undefined;
+  expect(await shop.restore('import')).toMatchObject({ phase: 'Succeeded' });
 });
 
 test('kept data gives up its room if the archive has it, and then comes back from there', async () => {

@@ -1,4 +1,6 @@
 import { type Application, parseQuantity } from '@berth/application';
+import type { Observed } from '../observe.ts';
+import { requestedSize } from './claims.ts';
 import type { Member } from './members.ts';
 
 const [MIB, GIB] = [2 ** 20, 2 ** 30];
@@ -17,4 +19,26 @@ export function grownSize(
   const [unit, suffix] = bytes < GIB ? [MIB, 'Mi'] : [GIB, 'Gi'];
   const count = Math.ceil((1.5 * bytes) / unit);
   return count * unit < most ? `${count}${suffix}` : maxDisksize;
+}
+
+/** A sentence, while a claim asks for more than its volume has. */
+export function pendingGrowth({ claims }: Observed): string | undefined {
+  const claim = claims.find(
+    (each) => parseQuantity(each.status?.capacity?.storage ?? 'none') < parseQuantity(requestedSize(each)),
+  );
+  return claim && `Its storage has yet to grow the volumes to ${requestedSize(claim)}.`;
+}
+
+/** The cures for too little room. Volumes that have grown by themselves ignore a `disksize` below their size. */
+export function roomAdvice(app: Application, observed: Observed, field: string, ...others: string[]): string {
+  const { claims, facts } = observed;
+  const pending = pendingGrowth(observed);
+  const above = facts.hasGrown && claims[0] ? ` above ${requestedSize(claims[0])}` : '';
+  const cures = [`${pending ? `${pending} If that is too little, raise` : 'Raise'} ${field}${above}`, ...others].join(
+    ', or ',
+  );
+  const oldest = facts.kept?.findLast(({ inArchiveOnly }) => !inArchiveOnly);
+  return oldest
+    ? `${cures}, or give up the data that an earlier restore replaced: berth db discard ${app.name} ${oldest.name}`
+    : `${cures}.`;
 }

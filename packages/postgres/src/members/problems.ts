@@ -3,6 +3,7 @@ import { type ConditionFinding, containerStatus, podProblem, type Readiness, sta
 import { claimName, POSTGRES_CONTAINER } from '../layout.ts';
 import type { Observed } from '../observe.ts';
 import { requestedSize } from './claims.ts';
+import { roomAdvice } from './growth.ts';
 import type { Member } from './members.ts';
 
 // With less, Postgres can't start another WAL segment.
@@ -12,16 +13,18 @@ const OUT_OF_MEMORY_SHOWN_MS = 60 * 60_000;
 const recloneAdvice = (app: Application, { name, ordinal }: Member): string =>
   `While another member is the primary, delete the claim ${claimName(app, ordinal)} and the pod ${name}, and it is cloned again.`;
 
-export function diskFull(app: Application, { report, ordinal }: Member): Readiness | undefined {
+const sizeField = ({ database }: Application): string => (database.maxDisksize ? 'maxDisksize' : 'disksize');
+
+export function diskFull(app: Application, { report, ordinal }: Member, observed: Observed): Readiness | undefined {
   if ((report.freeBytes ?? FULL_BELOW_BYTES) >= FULL_BELOW_BYTES) return undefined;
   return stalled(
     'DiskFull',
-    `The disk of the claim ${claimName(app, ordinal)} is full, so Postgres can't write. Raise disksize.`,
+    `The disk of the claim ${claimName(app, ordinal)} is full, so Postgres can't write. ${roomAdvice(app, observed, sizeField(app))}`,
   );
 }
 
 /** Why an unhealthy member won't recover by itself. */
-export function memberProblem(app: Application, member: Member): Readiness | undefined {
+export function memberProblem(app: Application, member: Member, observed: Observed): Readiness | undefined {
   const { name, pod, report } = member;
   const lastOutput = containerStatus(pod, POSTGRES_CONTAINER)?.lastState?.terminated?.message;
   if (lastOutput?.includes('system ID mismatch')) {
@@ -30,7 +33,9 @@ export function memberProblem(app: Application, member: Member): Readiness | und
   const problem = podProblem([pod]);
   const ofPod = problem?.state === 'stalled' ? { ...problem, message: `Postgres: ${problem.message}` } : undefined;
   const failed = `Postgres doesn't start on ${name}. Its log says why. ${recloneAdvice(app, member)} Else restore a backup.`;
-  return diskFull(app, member) ?? ofPod ?? (report.startFailed ? stalled('PostgresFailed', failed) : undefined);
+  return (
+    diskFull(app, member, observed) ?? ofPod ?? (report.startFailed ? stalled('PostgresFailed', failed) : undefined)
+  );
 }
 
 export function noConnections({ database }: Application, { report }: Member): ConditionFinding | undefined {
@@ -49,17 +54,12 @@ export function outOfMemoryMs({ pod, report }: Member, now: number): number {
 }
 
 /** Warnings about a member that may still be serving. */
-export function memberWarnings(app: Application, member: Member, { claims, facts, now }: Observed): ConditionFinding[] {
+export function memberWarnings(app: Application, member: Member, observed: Observed): ConditionFinding[] {
+  const { claims, now } = observed;
   const { name, report, ordinal, role } = member;
   const claim = claims.find(({ metadata }) => metadata.name === claimName(app, ordinal));
   const isTight = claim && (report.freeBytes ?? Infinity) < parseQuantity(requestedSize(claim)) / 10;
   const isAlmostFull = claim && (isTight || report.usedBytes !== undefined);
-  const { maxDisksize } = app.database;
-  const cure = maxDisksize ? `It grows by itself, up to ${maxDisksize}. Raise maxDisksize` : 'Raise disksize';
-  const kept = facts.kept?.findLast(({ inArchiveOnly }) => !inArchiveOnly);
-  const discard = kept
-    ? ` The data that a restore replaced takes room too: berth db discard ${app.name} ${kept.name}`
-    : '';
   return [
     claim?.metadata.deletionTimestamp &&
       member.running && {
@@ -70,10 +70,10 @@ export function memberWarnings(app: Application, member: Member, { claims, facts
       reason: 'DataCorrupt' as const,
       message: `Postgres has read damaged pages on ${name}. ${recloneAdvice(app, member)} Else restore a backup.`,
     },
-    diskFull(app, member) ??
+    diskFull(app, member, observed) ??
       (isAlmostFull && {
         reason: 'DiskAlmostFull' as const,
-        message: `The disk of the claim ${claim.metadata.name} is over 80% full. ${cure}, or delete data.${discard}`,
+        message: `The disk of the claim ${claim.metadata.name} is over 80% full. ${roomAdvice(app, observed, sizeField(app), 'delete data')}`,
       }),
     outOfMemoryMs(member, now) > 0 && {
       reason: 'OutOfMemory' as const,
