@@ -8,3 +8,4 @@ export { FaultProxy } from './fault-proxy.ts';
 export { apiOf, TestNamespace } from './namespace.ts';
 export { type Postgres, startPostgres } from './postgres.ts';
 export { installCrd, REPOSITORY, setUpCluster, sharedCluster } from './shared-cluster.ts';
+export { type SizedVolumes, startSizedVolumes } from './sized-volumes.ts';

@@ -67,51 +67,6 @@ test('each way in which one member fails has its own reason', async ({ ns, shop 
   );
 });
 
-test('a disk that fills is named, and Postgres goes on when it has grown', async ({
-  cluster,
-  ns,
-  shop,
-  onTestFinished,
-}) => {
-  const path = `/run/${ns.name}`;
-  await cluster.inNode('bash', '-c', 'mkdir "$0" && mount -t tmpfs -o size=400m tmpfs "$0"', path);
-  await ns.create({
-    apiVersion: 'v1',
-    kind: 'PersistentVolume',
-    metadata: { name: ns.name },
-    spec: {
-      storageClassName: ns.name,
-      capacity: { storage: '400Mi' },
-      accessModes: ['ReadWriteOnce'],
-      local: { path },
-      nodeAffinity: {
-        required: {
-          nodeSelectorTerms: [{ matchExpressions: [{ key: 'kubernetes.io/hostname', operator: 'Exists' }] }],
-        },
-      },
-    },
-  });
-  onTestFinished(() => Promise.all([ns.delete('persistentvolume', ns.name), cluster.inNode('umount', '--lazy', path)]));
-  await shop.create({ storageClassName: ns.name, disksize: '400Mi' });
-  await shop.ready();
-  await shop.write('a');
-
-  await inMember(
-    ns,
-    'shop-db-0',
-    'fallocate -l $(($(df -B1 --output=avail /data | tail -1) - (30 << 20))) /data/ballast',
-  );
-  expect((await shop.degraded('DiskAlmostFull')).message).toContain('Raise disksize');
-  await expect(shop.sql('CREATE TABLE big AS SELECT generate_series(1, 10000000)')).rejects.toThrow();
-  await inMember(ns, 'shop-db-0', 'cat /dev/zero >>/data/ballast || true');
-  expect((await shop.failing('DiskFull')).message).toContain('data-shop-db-0');
-
-  await cluster.inNode('mount', '-o', 'remount,size=800m', path);
-  await shop.ready();
-  await shop.write('b');
-  expect(await shop.notes()).toEqual(['a', 'b']);
-});
-
 test('a hanging primary is failed over, and a clone that was interrupted twice starts again', async ({
   ns,
   shop,
