@@ -130,30 +130,18 @@ export async function seededRestores({ cluster }: BenchEnv): Promise<void> {
   report('Without a write, longest', Math.max(...pauses), 's', 10);
 }
 
-export async function clusterLoss({ cluster, ns }: BenchEnv): Promise<void> {
+export async function clusterLoss({ ns }: BenchEnv): Promise<void> {
   const { shop, database } = await archivedShop(ns);
   const lost: number[] = [];
   for (let loss = 0; loss < LOSSES; loss++) {
     await shop.query('DROP TABLE IF EXISTS rows');
     const writer = await startRowWriter(ns);
     // The losses are spread over the 30 s between two uploads.
-    const archivedUntil = async (): Promise<number> =>
-      1000 * Number(await shop.inArchive('print(own.read_catalog()["spans"][-1]["until"])'));
+    const archivedUntil = async (): Promise<number> => 1000 * (await shop.archivedUntil());
     const begun = Date.now();
     await eventually(async () => (await archivedUntil()) > begun + 1000, { interval: 2000 });
     await sleep((await archivedUntil()) + (30_000 * (loss + 1)) / LOSSES - Date.now());
-    // A frozen member archives nothing when it stops.
-    await cluster.freezeContainer({ namespace: ns.name, pod: 'shop-db-0' });
-    await writer.stop();
-    await ns.kubectl('delete', 'application', 'shop');
-    await ns.kubectl(
-      'delete',
-      'pod,pvc,secret,configmap',
-      '-l',
-      'delivion.io/application=shop',
-      '--grace-period=0',
-      '--force',
-    );
+    await shop.loseEverything(() => writer.stop());
     await shop.create(database);
     await shop.ready();
     const stored = new Set(await storedRows(shop));
@@ -193,10 +181,7 @@ export async function largeRestore({ ns }: BenchEnv): Promise<void> {
   await fill('in_wal', 500_000);
   report('The database', Number(await shop.query('SELECT pg_database_size(current_database())')) / 1e9, 'GB');
   const [time, now] = [await shop.now(), Date.now() / 1000];
-  await eventually(
-    async () => Number(await shop.inArchive('print(own.read_catalog()["spans"][-1]["until"])')) > now + 1,
-    { interval: 2000 },
-  );
+  await eventually(async () => (await shop.archivedUntil()) > now + 1, { interval: 2000 });
 
   const bare = Number(await shop.inArchive(bareRestore(time)));
   async function restore(what: string, target: string): Promise<string> {

@@ -41,6 +41,16 @@ export function recoverableApp(ns, name) {
       return ended(request);
     },
     inArchive,
+    /** In seconds. */
+    archivedUntil: async () => Number(await inArchive('print(own.read_catalog()["spans"][-1]["until"])')),
+    /** As with its cluster. The member is frozen first, so that it archives nothing when it stops. */
+    async loseEverything(onceFrozen = async () => {}) {
+      await ns.cluster.freezeContainer({ namespace: ns.name, pod: `${name}-db-0` });
+      await onceFrozen();
+      await ns.kubectl('delete', 'application', name);
+      const selector = `delivion.io/application=${name}`;
+      await ns.kubectl('delete', 'pod,pvc,secret,configmap', '-l', selector, '--grace-period=0', '--force');
+    },
     /** The agent has the catalog in memory, so the archive is taken out of the spec meanwhile, and comes back as `archive`. */
     async editArchive(script, archive) {
       await onPrimary('cp', '-f', '/etc/berth/admin/recovery.json', '/etc/berth/admin/own-ca.crt', '/tmp');

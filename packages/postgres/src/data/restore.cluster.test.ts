@@ -109,24 +109,10 @@ test('an archive fills a copy in another namespace, and brings everything back a
   await expect(staging.shell('PGPASSWORD=$0 psql -c ""', password)).rejects.toThrow('password authentication failed');
   expect((await shop.inArchive(LIST_FOLDERS)).split(' ')).toHaveLength(1);
 
-  // A frozen member archives nothing when it stops.
   await shop.write('c');
   const written = Date.now() / 1000;
-  await eventually(
-    async () =>
-      expect(Number(await shop.inArchive('print(own.read_catalog()["spans"][-1]["until"])'))).toBeGreaterThan(written),
-    { interval: 3000 },
-  );
-  await cluster.freezeContainer({ namespace: ns.name, pod: 'shop-db-0' });
-  await ns.kubectl('delete', 'application', 'shop');
-  await ns.kubectl(
-    'delete',
-    'pod,pvc,secret,configmap',
-    '-l',
-    'delivion.io/application=shop',
-    '--grace-period=0',
-    '--force',
-  );
+  await eventually(async () => expect(await shop.archivedUntil()).toBeGreaterThan(written), { interval: 3000 });
+  await shop.loseEverything();
   await shop.create({ archive: s3.archive, parameters: { max_connections: '150' } });
 
   await other.patch('application', 'staging', {
