@@ -6291,7 +6291,7 @@ spec:
                           additionalProperties:
                             type: string
                         image:
-                          description: "An image with Patroni 4, python3, bash and Postgres on its PATH. Default: ghcr.io/zalando/spilo-17:4.0-p3, or Berth's own for an archive."
+                          description: "An image with Patroni 4, python3, bash and Postgres on its PATH. Default: Berth's own where that is configured, else ghcr.io/zalando/spilo-17:4.0-p3."
                           type: string
                           pattern: ^\S+$
                         deletionPolicy:

@@ -6,8 +6,9 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Berth's own Postgres image, for databases with an archive. The pipelines set it too. It is built from images/postgres.
-postgresImage: localhost/berth-postgres:17
+# Berth's own Postgres image, from images/postgres. The pipelines set it too. Without it, new databases run Spilo, and
+# none can have an archive.
+postgresImage: ""
 
 # All serve the dashboard, and one reconciles. More than one needs history.databaseUrlSecret.
 replicas: 1

@@ -78,7 +78,7 @@ export function addStartOptions(command: Command): Command {
       '--allow-kinds <list>',
       'resources that dependencies may be, such as clusters.postgresql.cnpg.io',
     ).argParser(listCheckedBy(parseAllowedKinds)),
-    new Option('--postgres-image <image>', "Berth's own Postgres image, for databases with an archive").argParser(
+    new Option('--postgres-image <image>', "Berth's own Postgres image, for new databases and archives").argParser(
       image,
     ),
     new Option('--application-metrics', 'name each Application in /metrics, which needs no sign-in'),

@@ -32,12 +32,12 @@ export class MemoryCluster {
   #parts;
 
   /** A fetch of an external secret has always just ended. */
-  constructor(parts = PARTS) {
+  constructor(parts = PARTS, options = {}) {
     const fetched = (part) => ({ observe: (app, read) => Promise.resolve(part.assume(app, read)) });
     this.#parts = new Map(
       parts.map((part) => [
         part,
-        part.condition === 'ExternalSecretReady' ? fetched(part) : part.observer?.({ allowSources: [] }),
+        part.condition === 'ExternalSecretReady' ? fetched(part) : part.observer?.({ allowSources: [], ...options }),
       ]),
     );
   }

@@ -1,3 +1,4 @@
+import { DEFAULT_POSTGRES_IMAGE } from '@berth/application';
 import { createLogger, KubeClient } from '@berth/kube';
 import { eventually } from '@berth/testing';
 import { test as base } from '@berth/testing/vitest';
@@ -16,7 +17,7 @@ export class TestOperator {
   options;
 
   constructor(options) {
-    this.options = options;
+    this.options = { postgresImage: DEFAULT_POSTGRES_IMAGE, ...options };
   }
 
   async start() {
@@ -28,6 +29,7 @@ export class TestOperator {
       orphanCleanupMs,
       allowKinds,
       concurrency,
+      postgresImage,
     } = this.options;
     const client = KubeClient.load({ kubeconfig });
     const stream = client.stream.bind(client);
@@ -49,7 +51,17 @@ export class TestOperator {
     this.running = {
       caches,
       registry,
-      operator: startOperator({ client, caches, recorder, log, registry, allowSources, orphanCleanupMs, concurrency }),
+      operator: startOperator({
+        client,
+        caches,
+        recorder,
+        log,
+        registry,
+        allowSources,
+        orphanCleanupMs,
+        concurrency,
+        postgresImage,
+      }),
     };
   }
 
@@ -59,8 +71,9 @@ export class TestOperator {
     this.running = undefined;
   }
 
-  async restart() {
+  async restart(changed = {}) {
     await this.stop();
+    Object.assign(this.options, changed);
     await this.start();
   }
 

@@ -5,10 +5,12 @@ import { test } from '../test/member-python.ts';
 const SCRIPT = `
 import os, signal, sys, threading
 os.environ["POSTGRES_MAJOR"], sys.argv = "17", ["agent.py", "0"]
-import agent, checks
-for name in ("revision", "restart", "patroni.yml"): (clients.ADMIN / name).write_text("1")
+import agent, checks, index_guard
+for name in ("revision", "restart", "patroni.yml", "replication-password"): (clients.ADMIN / name).write_text("1")
+agent.PASSFILE, index_guard.ADMITTED = clients.ADMIN / "pgpass", clients.ADMIN / "admitted"
+index_guard.admit("all")
 agent.RESTART_REQUEST, agent.LOADED_PASSWORDS = clients.ADMIN / "restart", clients.ADMIN / "patroni.yml"
-agent.Membership.run = agent.Recovery.run = agent.Monitor.run = agent.Monitor.serve = lambda _: threading.Event().wait()
+agent.IndexGuard.run = agent.Membership.run = agent.Recovery.run = agent.Monitor.run = agent.Monitor.serve = lambda _: threading.Event().wait()
 checks.is_hanging = lambda _: False
 states = ["starting"] * 5
 agent.patroni = lambda *_: (200, json.dumps({"state": states.pop() if states else "running", "role": "primary"}))

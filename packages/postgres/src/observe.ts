@@ -40,6 +40,7 @@ export interface Observed {
   hasData: boolean;
   /** The Application that `restoreFrom` names has a backup volume. */
   hasRestoreSource: boolean;
+  sourceClaim?: PersistentVolumeClaim;
   now: number;
   /** The copy of the facts on Patroni's ConfigMap says that no member has run yet. */
   isCreating: boolean;
@@ -89,6 +90,7 @@ export function observeCache(
     pooler: read.get(kinds.deployment, names(app.name).pooler),
     hasData: !!store.initialize || facts.major !== undefined,
     hasRestoreSource: !!sourceClaim && isOurs(sourceClaim, source, 'database'),
+    sourceClaim: sourceClaim || undefined,
     now: read.now,
     isCreating: readFacts([config]).creating === true,
     createErrors: new Map(),

@@ -1,4 +1,4 @@
-import { type Application, DEFAULT_POSTGRES_IMAGE, isFromArchive, MASK, names } from '@berth/application';
+import { type Application, isFromArchive, MASK, names } from '@berth/application';
 import { kinds } from '@berth/kube';
 import { type CacheReader, digest, type Part, type PartOptions, type Reader, randomSecret } from '@berth/plan';
 import { LOGIN } from './access/connection.ts';
@@ -52,7 +52,7 @@ function assumePostgres(app: Application, read: CacheReader, { postgresImage }: 
   const { archive, restoreFrom } = app.database;
   const parameters = wantedParameters(app, observed.facts.settings?.parameters);
   const isNeeded = !!archive || (isFromArchive(restoreFrom) && !observed.hasData);
-  const { image, isBerths } = planImage(app, observed, postgresImage ?? DEFAULT_POSTGRES_IMAGE, isNeeded);
+  const { image, isBerths } = planImage(app, observed, postgresImage, isNeeded);
   const restored = observed.claims.length === 0 ? requestOf(app) : observed.facts.restored;
   const facts = {
     major: MASK,

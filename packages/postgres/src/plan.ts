@@ -17,6 +17,7 @@ import { planIdentity } from './identity.ts';
 import { claimName, SETUP_ANNOTATION } from './layout.ts';
 import { renderClaim } from './members/claims.ts';
 import { renderDisruptionBudget } from './members/disruption-budget.ts';
+import { withImageMark } from './members/image.ts';
 import { findLeftovers } from './members/leftovers.ts';
 import { primaryOf } from './members/members.ts';
 import { maxConnections, tunedParameters } from './members/parameters.ts';
@@ -97,7 +98,17 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
     data.image.isOutdated ||
     (facts.berthImage !== undefined && image !== data.image.image) ||
     observed.members.some(({ pod }) => pod.metadata.annotations?.[SETUP_ANNOTATION] !== setup);
-  const patroni = planPatroni(app, observed, { data, step, facts, parameters, size, disksize, updatePending });
+  // The request also lets a move rebuild indexes, so it stays open until the move is accepted.
+  const isUpdateOpen = updatePending || image !== data.image.image;
+  const patroni = planPatroni(app, observed, {
+    data,
+    step,
+    facts,
+    parameters,
+    size,
+    disksize,
+    updatePending: isUpdateOpen,
+  });
   const claimNames = new Set([
     ...Array.from({ length: Math.max(1, size) }, (_, ordinal) => claimName(app, ordinal)),
     ...observed.claims.map(({ metadata }) => metadata.name),
@@ -111,7 +122,8 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
     ...desired([data.settings.checkJob], 'amend'),
   ];
   // A quota that has no room for the dumps must not hold up the database.
-  const dumps = [...desired([backups.job, backups.claim], 'amend'), ...desired([backups.schedule])];
+  const backupClaim = backups.claim && withImageMark(backups.claim, facts.berthImage !== undefined);
+  const dumps = [...desired([backups.job, backupClaim], 'amend'), ...desired([backups.schedule])];
 
   // Pods get a new password only once Postgres has it.
   const servedLogin = (observed.hasData && !loginWorks && intactLogin(liveConnection)) || login;

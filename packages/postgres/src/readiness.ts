@@ -34,6 +34,7 @@ const DEADLINES: Record<string, [minutes: number, advice?: string]> = {
   NoPrimary: [3],
   NotResponding: [3],
   SettingPassword: [5],
+  Reindexing: [12 * 60],
   WaitingForVolume: [5, 'See its events, and check storageClassName.'],
   // Only a volume that was made by hand can still bind, and that takes a moment.
   NoStorageClass: [0.1, 'Set database.spec.storageClassName to one that `kubectl get storageclass` lists.'],
@@ -55,7 +56,15 @@ function clusterProblem(app: Application, observed: Observed): Readiness | undef
 }
 
 function whyNoLogin(app: Application, primary: Member): Readiness {
-  const { loginError } = primary.report;
+  const { loginError, indexes, reindexError } = primary.report;
+  if (reindexError) {
+    const advice = `Fix that as the superuser, on ${primary.name}. It tries again every minute.`;
+    return stalled('ReindexFailed', `The indexes can't be rebuilt for this image: ${reindexError}. ${advice}`);
+  }
+  if (indexes) {
+    const verb = indexes === 'stale' ? 'rebuilt' : 'checked';
+    return waiting('Reindexing', `The app can't connect until the indexes are ${verb} for this image's collations.`);
+  }
   const full = noConnections(app, primary);
   if (full) return { state: 'stalled', ...full };
   if (!loginError) return waiting('SettingPassword', "Waiting for the app's password to work in Postgres.");

@@ -3,6 +3,9 @@ import { databaseApp } from './database-app.ts';
 
 export { databaseApp, PSQL_TEMPLATE } from './database-app.ts';
 
+/** Options of an operator that gives new databases Spilo, whose Patroni runs unpatched. */
+export const ON_SPILO = { postgresImage: undefined };
+
 export const test = base.extend({
   shop: async ({ ns }, use) => {
     const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
+import { DEFAULT_POSTGRES_IMAGE } from '@berth/application';
 import type { StartOptions } from '../options.ts';
 import { existingCluster } from './existing-cluster.ts';
 import { localCluster } from './local-cluster.ts';
@@ -37,7 +38,7 @@ async function run(options: Launch, cleanUp: AsyncDisposableStack, signal: Abort
     BERTH_NAMESPACE: options.namespace?.join(','),
     BERTH_LOCAL_TOKEN: token,
     BERTH_ALLOW_KINDS: options.allowKinds?.join(','),
-    BERTH_POSTGRES_IMAGE: options.postgresImage,
+    BERTH_POSTGRES_IMAGE: options.postgresImage ?? (isLocal ? DEFAULT_POSTGRES_IMAGE : undefined),
     BERTH_APPLICATION_METRICS: String(options.applicationMetrics ?? false),
     BERTH_OIDC_TOKEN: options.oidcToken,
   });

@@ -16,6 +16,10 @@ export const DATABASE_DEGRADED = {
     'A page failed its checksum.',
     'Clone that member again, or restore. `SELECT pg_stat_reset()` in that database clears the count.',
   ],
+  CollationMismatch: [
+    "A standby's image sorts text unlike the primary's, so it takes no clients.",
+    "Delete the members' pods one by one, and give `image` a tag that never moves.",
+  ],
   VolumeDeleted: [
     "A running member's claim was deleted, and goes with its pod.",
     'Back up, or add a member, before the pod stops.',
@@ -78,6 +82,10 @@ export const DATABASE_STALLED = {
   PostgresFailed: ["Postgres doesn't start on a member.", 'Read its log. Clone it again, or restore.'],
   ForeignData: ["A member's volume is from another database.", 'Clone it again.'],
   NoStorageClass: ['The cluster has no default StorageClass.', 'Set `storageClassName`.'],
+  ReindexFailed: [
+    "An index can't be rebuilt for the image's collations, so the app can't connect.",
+    'As the message says, raise `disksize`, or delete the duplicate rows or the index as the superuser.',
+  ],
   LoginFailed: [
     "The app's login is refused although its password is set.",
     'Mend what Postgres names, as the superuser.',
@@ -106,6 +114,10 @@ export const DATABASE_BUSY = {
   ],
   Starting: ['The database is starting for the first time.', 'The limit is 10 minutes.'],
   SettingUp: ['Extensions and roles are being made.', 'The limit is 10 minutes.'],
+  Reindexing: [
+    "The image has another version of a collation. The app can't connect until the indexes fit it.",
+    'The limit is 12 hours.',
+  ],
   SettingPassword: ['A new password is being set.', 'The limit is 5 minutes.'],
   WaitingForVolume: ['A new claim has no volume yet.', 'The limit is 5 minutes.'],
   StartingPooler: ['The pooler is starting.', 'The limit is 5 minutes.'],

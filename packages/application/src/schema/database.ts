@@ -123,7 +123,7 @@ export const databaseSpecSchema = z
       .regex(/^\S+$/, 'Name an image')
       .optional()
       .describe(
-        `An image with Patroni 4, python3, bash and Postgres on its PATH. Default: ${DEFAULT_DATABASE_IMAGE}, or Berth's own for an archive.`,
+        `An image with Patroni 4, python3, bash and Postgres on its PATH. Default: Berth's own where that is configured, else ${DEFAULT_DATABASE_IMAGE}.`,
       ),
     deletionPolicy: z
       .enum(['Retain', 'Delete'])

@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+import collations
 from clients import login_error, read_setup
 from job import Failure, finish_with, run, sql
 from provision import Refusal, provision
@@ -75,8 +76,19 @@ def prepared() -> dict[str, int]:
     return {"max_prepared_transactions": len(list(DATA.glob("pg_twophase/*")))}
 
 
+def sort_indexes() -> None:
+    """An archive may be from an image with other collations."""
+    try:
+        collations.rebuild_stale_indexes()
+    except collations.ReindexError as error:
+        advice = "Restore it with the image that wrote the archive."
+        raise Failure(f"The indexes can't be rebuilt for this image's collations: {error}. {advice}") from None
+    collations.stamp(DATA)
+
+
 def prove() -> None:
     with server(prepared()):
+        sort_indexes()
         set_passwords()
         if error := login_error():
             raise Failure(f"The app can't log in to the new data: {error}.")

@@ -18,7 +18,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 import checks
+import passfile
 from clients import admin, login_error, patch_own_pod, patroni, read_setup, say
+from index_guard import IndexGuard
 from membership import Membership
 from monitor import Monitor
 from parameters import Parameters
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 REPORT = "delivion.io/report"
 RESTART_REQUEST = Path("/etc/berth/pod/restart")
 LOADED_PASSWORDS = Path("/tmp/loaded-passwords")
+PASSFILE = Path("/tmp/pgpass")
 
 CHECK_SECONDS = 5
 # After a cut-over, the time until the first proven login is downtime.
@@ -61,6 +64,7 @@ class Agent:
         self.recovery = Recovery()
         self.monitor = Monitor(lambda: getattr(self.recovery.archiver, "until", None))
         self.parameters = Parameters(checks.PGDATA, RESTART_REQUEST)
+        self.guard = IndexGuard(checks.PGDATA)
         self.setup: Setup = {}
         self.report: AgentReport = {"major": os.environ["POSTGRES_MAJOR"]}
         self.sent, self.sent_at = "", 0.0
@@ -92,6 +96,7 @@ class Agent:
         if passwords != LOADED_PASSWORDS.read_text() and patroni("GET", "/liveness")[0] == 200:
             LOADED_PASSWORDS.write_text(passwords)
             os.kill(self.patroni_pid, signal.SIGHUP)
+        passfile.renew(PASSFILE, admin("replication-password"))
 
     def check(self) -> None:
         is_due = time.monotonic() >= self.next_check
@@ -195,7 +200,9 @@ class Agent:
                 self.report["loginError"] = error or "the roles could not be set"
 
     def send(self) -> None:
-        report = {**self.report, **self.parameters.report, "recovery": self.recovery.report}
+        report = {**self.report, **self.parameters.report, **self.guard.report, "recovery": self.recovery.report}
+        if "indexes" in report:
+            report.pop("login", None)
         text = json.dumps(
             {key: value for key, value in sorted(report.items()) if value is not None and value is not False}
         )
@@ -206,7 +213,7 @@ class Agent:
 
 def run(agent: Agent) -> None:
     # A step of the agent can take minutes, and a failover must not wait for it.
-    tasks = (Membership().run, agent.recovery.run, agent.monitor.run, agent.monitor.serve)
+    tasks = (Membership().run, agent.recovery.run, agent.monitor.run, agent.monitor.serve, agent.guard.run)
     threads = [threading.Thread(target=task, daemon=True) for task in tasks]
     for thread in threads:
         thread.start()

@@ -5,8 +5,10 @@ set -euo pipefail
 # Process 1 has to reap every orphan. Without an init in the image, bash does.
 if [[ $$ == 1 ]]; then
   if hash catatonit 2>/dev/null; then exec catatonit -- bash "$0"; fi
+  if hash dumb-init 2>/dev/null; then exec dumb-init --single-child bash "$0"; fi
   bash "$0" &
-  trap 'kill $!' TERM
+  # An image that is built on Docker's postgres is stopped with SIGINT.
+  trap 'kill $!' TERM INT
   wait $! || wait $!
   exit
 fi

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from patroni.ha import Ha
     from patroni.postgresql import Postgresql
 
+# The patches reach into Patroni's internals, so any other version runs as it is. images/postgres/setup.sh pins this.
+TESTED_VERSIONS = ("4.0.7",)
 # kube-proxy applies a change of endpoints up to a second late.
 LINGER_SECONDS = 2
 
@@ -119,8 +121,16 @@ def archive_at_stop() -> None:
     Postgresql.stop, Ha.demote = mark_and_stop, demote_in_good_order
 
 
-if sys.argv[0].endswith("patroni"):
+def patch() -> None:
+    from patroni.version import __version__
+
+    if __version__ not in TESTED_VERSIONS:
+        return
     hasten_failover()
     start_as_primary()
     if shutil.which("pgbackrest"):
         archive_at_stop()
+
+
+if sys.argv[0].endswith("patroni"):
+    patch()

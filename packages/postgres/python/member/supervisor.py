@@ -19,8 +19,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import generations
+import unlogged
 from clients import ADMIN, patch_own_pod, say
 from generations import PGDATA
+from index_guard import admit_at_start
 
 if TYPE_CHECKING:
     from messages import GenerationOrder, GenerationReport
@@ -83,7 +85,11 @@ class Supervisor:
         shutil.copyfile(ADMIN / "patroni.yml", "/tmp/loaded-passwords")
         path = os.pathsep.join(filter(None, ["/tmp/site", self.env.get("PYTHONPATH")]))
         env = {**self.env, "PYTHONPATH": path}
+        admit_at_start(PGDATA)
+        is_started = unlogged.start_primary(PGDATA)
         self.patroni = subprocess.Popen(["patroni", "/tmp/patroni"], env=env, start_new_session=True)
+        if is_started:
+            unlogged.hand_to_patroni()
         self.agent_began = 0
 
     def stop(self) -> None:

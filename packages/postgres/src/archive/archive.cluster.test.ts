@@ -1,5 +1,6 @@
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
+import { ON_SPILO } from '../../test/database.ts';
 import { setOutage, test } from '../../test/recovery.ts';
 
 const PASSPHRASE = 'correct horse battery';
@@ -9,21 +10,15 @@ test('an archive joins a running database, names what is wrong, and outlasts an 
 }, async ({ ns, shop, s3, operator }) => {
   const keys = (stringData) => ns.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'keys' }, stringData });
   const archive = async () => (await shop.status()).archive;
-  await shop.create({ clustersize: 2, disksize: '0.25Gi' });
+  await operator.restart(ON_SPILO);
+  await shop.create({ clustersize: 2, locale: 'de-DE', disksize: '0.25Gi' });
   await shop.ready();
   await shop.write('before');
   await expect(shop.onPrimary('pgbackrest', 'version')).rejects.toThrow('not found');
 
-  // An index whose collation has changed since it was built.
-  await shop.query(
-    'CREATE COLLATION german (provider = icu, locale = de); CREATE INDEX sorted ON notes (note COLLATE german)',
-  );
-  await shop.onPrimary(
-    'psql',
-    'shop-db',
-    '-c',
-    "UPDATE pg_collation SET collversion = '1.0' WHERE collname = 'german'",
-  );
+  // Spilo's ICU doesn't know this emoji yet, and sorts it after the letters. Later versions sort it before them.
+  await shop.query(`CREATE TABLE words (word text PRIMARY KEY);
+    INSERT INTO words SELECT letter || n FROM unnest('{a,z,🩷}'::text[]) letter, generate_series(1, 300) n`);
   const members = await shop.memberUids();
   await keys({ ...s3.secret.stringData, AWS_SECRET_ACCESS_KEY: 'not-the-secret', passphrase: `${PASSPHRASE}\r\n` });
   await shop.edit({
@@ -34,10 +29,22 @@ test('an archive joins a running database, names what is wrong, and outlasts an 
     },
   });
   const { message } = await shop.failing('ChangeRefused');
-  expect(message).toContain('an index is sorted by version 1.0 of the collation de');
+  expect(message).toContain('an index is sorted by version 153.112 of the collation de-DE');
   expect(await shop.memberUids()).toEqual(members);
-  await shop.query('DROP INDEX sorted');
-  await ns.delete('job', /delete the Job (\S+)\./.exec(message)[1]);
+  await shop.act(/annotation delivion.io\/(\S+)/.exec(message)[1], 'now');
+  // Neither the primary nor a standby ever answers from an index that misses the row.
+  const search = `for host in $PGHOST \${PGHOST/-db./-db-ro.}; do PGCONNECT_TIMEOUT=2 psql -XAtq -h $host 2>/dev/null \\
+    -c "SET enable_seqscan = off; SELECT count(*), '🩷' < 'a' FROM words WHERE word = '🩷150'"; done; true`;
+  const answers = [];
+  await eventually(
+    async () => {
+      const now = (await shop.shell(search)).split('\n').filter(Boolean);
+      answers.push(...now);
+      expect(now).toEqual(['1|t', '1|t']);
+    },
+    { timeout: 240_000 },
+  );
+  expect(new Set(answers)).toEqual(new Set(['1|f', '1|t']));
 
   await shop.degraded('ArchiveCredentialsRefused');
   expect(await shop.onPrimary('cat', '/proc/1/comm')).toBe('catatonit');

@@ -1,4 +1,4 @@
-import { type Application, DEFAULT_POSTGRES_IMAGE } from '@berth/application';
+import type { Application } from '@berth/application';
 import type { Secret } from '@berth/kube';
 import type { ConditionFinding, Finding } from '@berth/plan';
 import type { Credentials } from '../access/credentials.ts';
@@ -75,7 +75,7 @@ function liveGeneration({ facts, store, members }: Observed): string {
 
 export function planData(
   app: Application,
-  { observed, credentials: { salt }, archives, postgresImage = DEFAULT_POSTGRES_IMAGE, isAssumed }: Inputs,
+  { observed, credentials: { salt }, archives, postgresImage, isAssumed }: Inputs,
   { loginWorks, disksize }: { loginWorks: boolean; disksize: string },
 ): DataPlan {
   const { facts, hasData, members, store } = observed;
@@ -83,7 +83,9 @@ export function planData(
   const request = isAssumed ? undefined : readRequest(app, observed, missing);
   const { source } = (isActive(facts.operation) ? facts.operation : request) ?? {};
   const image = planImage(app, observed, postgresImage, !!(app.database.archive ?? source?.search));
-  const movesData = image.isBerths && hasData && !missing && image.image !== facts.settings?.image;
+  // Another `image` may be what brings a primary back, so it doesn't wait for one. The members guard their indexes.
+  const canLook = image.isBerths || primaryOf(members) !== undefined;
+  const movesData = canLook && hasData && !missing && image.image !== facts.settings?.image;
   const settings = planSettings(app, observed, image.image, movesData);
   // Data from a dump is built for the image that the members have, and an archive's needs pgBackRest.
   const needed = source?.search ? image.image : settings.settings.image;

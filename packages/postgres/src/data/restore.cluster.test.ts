@@ -94,7 +94,12 @@ test('an archive fills a copy in another namespace, and brings everything back a
   await shop.create({ archive: s3.archive, parameters: { max_connections: '150' } });
   await shop.ready();
   await shop.write('a');
-  const time = await shop.now();
+  // As if an image that sorts ä after z had written the archive.
+  await shop.query(`CREATE COLLATION sorting (provider = icu, locale = sv);
+    CREATE TABLE words (word text COLLATE sorting PRIMARY KEY);
+    INSERT INTO words SELECT letter || n FROM unnest('{a,ä,m,z}'::text[]) letter, generate_series(1, 300) n`);
+  const change = "UPDATE pg_collation SET colllocale = 'de', collversion = '1' WHERE collname = 'sorting'";
+  const time = await shop.onPrimary('psql', '-XAtq', 'shop-db', '-c', change, '-c', 'SELECT clock_timestamp()');
   await shop.write('b');
 
   const restoreFrom = { namespace: ns.name, application: 'shop', time, archive: s3.archive };
@@ -104,6 +109,8 @@ test('an archive fills a copy in another namespace, and brings everything back a
   await other.apply(s3.secret);
   await staging.ready();
   expect(await staging.notes()).toEqual(['a']);
+  const missed = 'SELECT count(*) FROM words w WHERE (SELECT 1 FROM words WHERE word = w.word) IS NULL';
+  expect(await staging.query(`SET enable_seqscan = off; ${missed}`)).toBe('0');
   await staging.write('only in staging');
   const password = (await ns.secret('shop-db')).PGPASSWORD;
   await expect(staging.shell('PGPASSWORD=$0 psql -c ""', password)).rejects.toThrow('password authentication failed');

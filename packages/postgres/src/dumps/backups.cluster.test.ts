@@ -1,10 +1,15 @@
-import { health } from '@berth/application';
+import { DEFAULT_POSTGRES_IMAGE, health } from '@berth/application';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
-import { databaseApp, test } from '../../test/database.ts';
+import { databaseApp, ON_SPILO, test } from '../../test/database.ts';
 import { allFeatures, contentsOf, scriptFor } from '../../test/schemas.ts';
 
-test('the newest good dumps are kept, and one fills a new Application before its pods start', async ({ ns, shop }) => {
+test('the newest good dumps are kept, and one fills a new Application before its pods start', async ({
+  ns,
+  shop,
+  operator,
+}) => {
+  await operator.restart(ON_SPILO);
   const backups = async () => (await shop.status()).backups;
   const contents = (member, database) =>
     contentsOf((...command) => ns.exec(member, 'env', `PGDATABASE=${database}`, ...command), 'app');
@@ -14,6 +19,7 @@ test('the newest good dumps are kept, and one fills a new Application before its
   await shop.write('a');
   await shop.backUp();
   await shop.write('b');
+  await shop.query("CREATE UNLOGGED TABLE baskets AS SELECT 'full'");
   await ns.exec(
     'shop-db-0',
     'psql',
@@ -46,6 +52,7 @@ test('the newest good dumps are kept, and one fills a new Application before its
   await eventually(async () => expect((await backups()).available).toEqual([second]));
   await ns.delete('application', 'shop');
 
+  await operator.restart({ postgresImage: DEFAULT_POSTGRES_IMAGE });
   const copy = databaseApp(ns, 'copy');
   await copy.create({ dbname: 'other', restoreFrom: { application: 'shop', backup: '20200101T000000Z' } });
   expect((await copy.failing('RestoreFailed')).message).toContain(`The volume has: ${second}.`);
@@ -53,6 +60,8 @@ test('the newest good dumps are kept, and one fills a new Application before its
   await copy.edit({ restoreFrom: { backup: second } });
   await copy.ready();
   expect(await copy.notes()).toEqual(['a', 'b']);
+  expect(await ns.exec('copy-db-0', 'patroni', '--version')).toBe('patroni 4.0.4');
+  expect(await copy.query('TABLE baskets')).toBe('full');
   expect(await contents('copy-db-0', 'other')).toEqual(original);
 
   await copy.write('d');

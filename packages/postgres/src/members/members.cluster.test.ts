@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
-import { test } from '../../test/database.ts';
+import { ON_SPILO, test } from '../../test/database.ts';
 
 const roles = async (shop) => (await shop.status()).members.map(({ role }) => role).sort();
 
@@ -16,8 +16,10 @@ test('three members replicate, fail over without Berth, and scale down to a memb
   shop,
   operator,
 }) => {
+  await operator.restart(ON_SPILO);
   await shop.create({ clustersize: 3 });
   await shop.ready();
+  expect(await ns.exec('shop-db-0', 'cat', '/proc/1/comm')).toBe('dumb-init');
   await shop.write('a');
   expect(await roles(shop)).toEqual(['primary', 'standby', 'synchronous']);
   expect(await shop.sql('SELECT pg_is_in_recovery()')).toBe('f');
@@ -136,9 +138,14 @@ test("a member that is still being cloned reloads for Patroni's passwords, and n
   const third = await holdClone(3);
   await ns.delete('secret', 'shop-db-admin');
   await deliverSecret(third);
+  await deliverSecret(second);
   await deliverSecret('shop-db-0');
   await allowClones('infinity');
   await shop.ready();
+  // This standby has streamed all along, and its next connection needs the new password.
+  const reconnect = 'PGPASSFILE=/tmp/pgpass psql -XAtw -h "$0" -U replicator postgres -c "SELECT 1"';
+  const entry = await ns.exec(second, 'cut', '-d:', '-f1', '/tmp/pgpass');
+  await eventually(async () => expect(await ns.exec(second, 'bash', '-c', reconnect, entry)).toBe('1'));
   expect(await shop.onMember(third, 'SELECT pg_is_in_recovery()')).toBe('t');
   expect(await shop.notes()).toEqual(['a']);
 });

@@ -67,7 +67,9 @@ export function localSettings(app: Application): object {
         `local all ${SUPERUSER} trust`,
         `local replication ${REPLICATOR} trust`,
         `host replication ${REPLICATOR} all scram-sha-256`,
-        'host all all all scram-sha-256',
+        'host all all 127.0.0.1/32 scram-sha-256',
+        // Every role, unless index_guard.py has found indexes that would miss rows.
+        'host all @/tmp/admitted all scram-sha-256',
       ],
     },
   };

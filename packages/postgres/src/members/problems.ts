@@ -55,7 +55,7 @@ export function outOfMemoryMs({ pod, report }: Member, now: number): number {
 
 /** Warnings about a member that may still be serving. */
 export function memberWarnings(app: Application, member: Member, observed: Observed): ConditionFinding[] {
-  const { claims, now } = observed;
+  const { claims, members, now } = observed;
   const { name, report, ordinal, role } = member;
   const claim = claims.find(({ metadata }) => metadata.name === claimName(app, ordinal));
   const isTight = claim && (report.freeBytes ?? Infinity) < parseQuantity(requestedSize(claim)) / 10;
@@ -70,6 +70,12 @@ export function memberWarnings(app: Application, member: Member, observed: Obser
       reason: 'DataCorrupt' as const,
       message: `Postgres has read damaged pages on ${name}. ${recloneAdvice(app, member)} Else restore a backup.`,
     },
+    report.indexes === 'stale' &&
+      role !== 'primary' &&
+      !members.some((each) => each.outdated === 'spec' || (each.role === 'primary' && each.report.indexes)) && {
+        reason: 'CollationMismatch' as const,
+        message: `${name} takes no clients, since its image sorts text unlike the primary's. If that lasts, delete the members' pods one by one, so that all run the same image.`,
+      },
     diskFull(app, member, observed) ??
       (isAlmostFull && {
         reason: 'DiskAlmostFull' as const,

@@ -6,6 +6,7 @@ import type { Observed } from '../observe.ts';
 import { jobState } from '../pods/job-state.ts';
 import { renderCheckJob } from '../pods/jobs.ts';
 import type { Settings } from '../state/facts.ts';
+import { isUpdateAsked } from './image.ts';
 import { primaryOf } from './members.ts';
 import { wantedParameters } from './parameters.ts';
 
@@ -43,7 +44,7 @@ function parameterProblem([name, value]: [string, string]): string | undefined {
     : undefined;
 }
 
-/** `movesData`: the image is Berth's own, and the volumes have data from another. */
+/** `movesData`: the volumes have data from another image, which a Job must look at through the primary. */
 export function planSettings(app: Application, observed: Observed, image: string, movesData: boolean): SettingsPlan {
   const { facts, hasData } = observed;
   const wanted = { image, parameters: wantedParameters(app, facts.settings?.parameters) };
@@ -60,7 +61,8 @@ export function planSettings(app: Application, observed: Observed, image: string
   const passed = { settings: wanted, checked: digest(wanted) };
   const isPlain = Object.keys(wanted.parameters).length === 0 && wanted.image === (running ?? wanted).image;
   if (isPlain || facts.checked === passed.checked) return passed;
-  const checkJob = renderCheckJob(app, wanted, facts.major, movesData);
+  const move = movesData ? { mayReindex: isUpdateAsked(app, observed) } : undefined;
+  const checkJob = renderCheckJob(app, wanted, facts.major, move);
   const { outcome, message, podProblem } = jobState(checkJob, observed);
   if (outcome === 'succeeded') return passed;
   const deadline = { ms: 15 * 60_000, advice: `See the events and the log of the Job ${checkJob.metadata.name}.` };

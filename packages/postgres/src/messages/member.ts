@@ -45,6 +45,9 @@ export const AgentReport = z
     /** The revision of the extensions and roles that it has read, and the one that it has applied as the primary. */
     setup: z.string(),
     provisioned: z.object({ revision: z.string(), refusals: z.array(z.string()) }),
+    /** Clients are kept out until the indexes are known to fit this image's collations. */
+    indexes: z.enum(['unchecked', 'stale']),
+    reindexError: z.string(),
     outOfMemoryAt: z.string(),
     hanging: z.boolean(),
     startFailed: z.boolean(),

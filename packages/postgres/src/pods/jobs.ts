@@ -98,12 +98,20 @@ export const asSuperuser = (app: Application, service: string): Variable[] => [
   { name: 'PGCONNECT_TIMEOUT', value: '30' },
 ];
 
-/** With `moves`, it also checks that the running database's files would work under the image. */
-export function renderCheckJob(app: Application, settings: Settings, major: string | undefined, moves = false): Job {
+/** The running database is to move to another image. */
+export interface Move {
+  /** The user accepts the outage of rebuilding its indexes. */
+  mayReindex: boolean;
+}
+
+/** With `move`, it also checks that the running database's files would work under the image. */
+export function renderCheckJob(app: Application, settings: Settings, major: string | undefined, move?: Move): Job {
   const args = Object.entries(settings.parameters).map(([name, value]) => literal(`${name}=${value}`));
+  const login = move ? asSuperuser(app, names(app.name).primaryService) : [];
+  const consent = move?.mayReindex ? [{ name: 'MAY_REINDEX', value: 'true' }] : [];
+  const env = [{ name: 'DATA_MAJOR', value: major ?? '' }, ...login, ...consent];
   // A Job's pod can't be edited, so one that can't run is replaced.
-  const pod = podSettings(app);
-  const login = moves ? asSuperuser(app, names(app.name).primaryService) : [];
-  const container = { image: settings.image, args, env: [{ name: 'DATA_MAJOR', value: major ?? '' }, ...login] };
+  const pod = [...podSettings(app), ...consent];
+  const container = { image: settings.image, args, env };
   return renderJob(app, 'check', pod.length > 0 ? [settings, pod] : settings, { container, backoffLimit: 0 });
 }

@@ -1,4 +1,3 @@
-import { DEFAULT_DATABASE_IMAGE } from '@berth/application';
 import type { ReactNode } from 'react';
 import { useController, useWatch } from 'react-hook-form';
 import { Card } from '@/ui/card.tsx';
@@ -146,7 +145,7 @@ function ManagedFields(): ReactNode {
             hint="How text sorts, such as de-DE. It can't change."
           />
         </Grid>
-        <TextField name={`${managed}.image`} label="Postgres image" placeholder={DEFAULT_DATABASE_IMAGE} mono />
+        <TextField name={`${managed}.image`} label="Postgres image" placeholder="Chosen by Berth" mono />
         <SecretKeyFields
           name={`${managed}.password`}
           label="Password"
