@@ -99,8 +99,14 @@ test("today's build takes over from release 0.2: no pod restarts, and every back
   expect(await whatRuns(ns, shop)).toEqual(before);
 
   // The first cut-over replaces them.
+  const members = await shop.memberUids();
   const { undo } = await restore(inOldWindow, 'ab');
-  expect((await shop.status()).updatePending).toBeUndefined();
+  expect((await shop.memberUids()).filter((uid) => members.includes(uid))).toEqual([]);
+  expect(await shop.onPrimary('pgbackrest', 'version')).toBe('pgBackRest 2.55.1');
+  await shop.act('update-database', 'now');
+  await eventually(async () => (await shop.status()).updatePending === undefined);
+  await eventually(async () => expect(await shop.onPrimary('pgbackrest', 'version')).not.toContain('2.55'));
+  await shop.ready();
   expect(await firstFigures()).toBe(figures.series[0].at);
   await restore(undo, 'abcef');
   await restore(oldRestore.undo, 'abcd');

@@ -1,4 +1,4 @@
-import { COMPOSITION } from '@berth/application';
+import { COMPOSITION, DEFAULT_POSTGRES_IMAGE } from '@berth/application';
 import { installCrd } from '@berth/testing';
 import { expect } from 'vitest';
 import { bearer, query } from '../access/api.ts';
@@ -7,6 +7,9 @@ import { buildRelease } from './release.ts';
 
 /** What today's build may write when it takes over. Patroni writes its own ConfigMaps all the time. */
 const MAY_CHANGE = /^(StatefulSet|CronJob|PersistentVolumeClaim)\/|^ConfigMap\/shop-db-(config|leader|sync|failover)$/;
+
+/** Berth's Postgres image with pgBackRest 2.55.1, as release 0.2 had it. */
+const EARLIER_IMAGE = 'localhost/berth-postgres:17-0.2';
 
 export const runningContainers = async (ns, components) =>
   (await ns.list('pod', `delivion.io/application=shop,delivion.io/component in (${components})`)).map(
@@ -35,9 +38,10 @@ export const whatRuns = async (ns, shop) => ({
 export async function startRelease(commit, { cluster, ns, onTestFinished }) {
   const release = await buildRelease(commit);
   await cluster.kubectl('apply', '-f', release.crd);
-  const env = { BERTH_KUBECONFIG: cluster.kubeconfig, BERTH_NAMESPACE: ns.name };
+  const env = { BERTH_KUBECONFIG: cluster.kubeconfig, BERTH_NAMESPACE: ns.name, BERTH_POSTGRES_IMAGE: EARLIER_IMAGE };
   const berth = await BerthServer.launch(env, release.entry);
   onTestFinished(() => berth.destroy().then(() => installCrd(cluster)));
+  berth.env.BERTH_POSTGRES_IMAGE = DEFAULT_POSTGRES_IMAGE;
   const ask = async (path) =>
     (await query(berth, path, bearer(berth.env.BERTH_LOCAL_TOKEN), { namespace: ns.name, name: 'shop' })).data;
   const history = async () => [...(await ask('history.list')).items, ...(await ask('history.revisions'))];

@@ -49,6 +49,7 @@ build_layers() {
     --customize-hook='sed -i s,/var/www/html,/usr/share/nginx/html, "$1/etc/nginx/sites-available/default"' \
     --customize-hook='cd "$1" && find . -xdev -cnewer "$STORE/postgres.tar" ! -path "./var/cache/*" ! -path "./dev/*" |
       tar --numeric-owner --no-recursion -cf "$STORE/stand-in.tar" -T -' \
+    --customize-hook='cd "$STORE" && APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -oAPT::Sandbox::User=root download pgbackrest/trixie' \
     trixie /dev/null >&2
 }
 
@@ -68,6 +69,13 @@ build_spilo_layer() {
   rm -r "$root" "$STORE/icu"
 }
 
+# Release 0.2's image had Debian 13's pgBackRest, and its scripts work with no newer one.
+build_earlier_layer() {
+  dpkg --extract "$STORE"/pgbackrest_*.deb "$STORE/earlier"
+  tar -C "$STORE/earlier" -cf "$STORE/earlier.tar" usr/bin/pgbackrest
+  rm -r "$STORE"/pgbackrest_*.deb "$STORE/earlier"
+}
+
 # Unpacking takes a node several seconds, so each starts from a copy of this runtime's state.
 unpack_images() (
   cd "$STORE"
@@ -81,17 +89,20 @@ unpack_images() (
 )
 
 install_images() {
-  local layout=$STORE/layout version postgres base spilo tag
+  local layout=$STORE/layout version postgres base spilo earlier tag
   version=$(cat "$0" "$(dirname "$0")/oci.sh" "$POSTGRES"/{packages.txt,setup.sh} | sha256sum)
   [[ -f $STORE/version && $(<"$STORE/version") == "$version" ]] && return
   rm -rf "$STORE"
   mkdir -p "$layout"
   build_layers
   build_spilo_layer
+  build_earlier_layer
   postgres=$(add_blob "$layout" "$STORE/postgres.tar" layer.v1.tar)
   base="$postgres, $(add_blob "$layout" "$STORE/stand-in.tar" layer.v1.tar)"
   spilo=$(add_blob "$layout" "$STORE/spilo.tar" layer.v1.tar)
+  earlier="$postgres, $(add_blob "$layout" "$STORE/earlier.tar" layer.v1.tar)"
   {
+    add_image "$layout" localhost/berth-postgres:17-0.2 "[$earlier]" '{"Cmd": ["bash"], "User": "101:103"}'
     add_image "$layout" localhost/berth-postgres:17 "[$postgres]" '{"Cmd": ["bash"], "User": "101:103"}'
     add_image "$layout" localhost/pause:1 "[$postgres]" '{"Cmd": ["catatonit", "-P"]}'
     add_image "$layout" docker.io/library/busybox:latest "[$base]" '{"Cmd": ["sh"]}'
@@ -104,6 +115,7 @@ install_images() {
   rm -r "$layout"
   echo "$base" >"$STORE/base-layer.json"
   echo "$base, $spilo" >"$STORE/spilo-layers.json"
+  echo "$earlier" >"$STORE/earlier-layers.json"
   echo "$version" >"$STORE/version"
 }
 
