@@ -52,8 +52,8 @@ const allowSources = ['secrets.*.svc'];
 
 test.beforeAll(async () => {
   test.setTimeout(1_200_000);
-  const images = await buildImages();
-  own = await startCluster();
+  const starting = startCluster().then((cluster) => (own = cluster));
+  const [images] = await Promise.all([buildImages(), starting]);
   for (const source of images) await own.load({ source });
   home = await TestNamespace.create(own, RESTRICTED);
   team = await TestNamespace.create(own, RESTRICTED);

@@ -11,6 +11,17 @@ const MAY_CHANGE = /^(StatefulSet|CronJob|PersistentVolumeClaim)\/|^ConfigMap\/s
 /** Berth's Postgres image with pgBackRest 2.55.1, as release 0.2 had it. */
 const EARLIER_IMAGE = 'localhost/berth-postgres:17-0.2';
 
+/** The Docker-less node holds it from its start. */
+async function loadEarlierImage(cluster) {
+  if (cluster.flavor !== 'kind') return;
+  const steps = `FROM ${DEFAULT_POSTGRES_IMAGE}
+    USER 0
+    RUN apt-get update && apt-get install --yes --allow-downgrades --no-install-recommends pgbackrest/trixie
+    USER 101:103`;
+  await cluster.run('docker', ['build', '--tag', EARLIER_IMAGE, '-'], steps);
+  await cluster.load({ source: EARLIER_IMAGE });
+}
+
 export const runningContainers = async (ns, components) =>
   (await ns.list('pod', `delivion.io/application=shop,delivion.io/component in (${components})`)).map(
     ({ metadata, status }) => [metadata.uid, status.containerStatuses.map(({ containerID }) => containerID)],
@@ -38,6 +49,7 @@ export const whatRuns = async (ns, shop) => ({
 export async function startRelease(commit, { cluster, ns, onTestFinished }) {
   const release = await buildRelease(commit);
   await cluster.kubectl('apply', '-f', release.crd);
+  await loadEarlierImage(cluster);
   const env = { BERTH_KUBECONFIG: cluster.kubeconfig, BERTH_NAMESPACE: ns.name, BERTH_POSTGRES_IMAGE: EARLIER_IMAGE };
   const berth = await BerthServer.launch(env, release.entry);
   onTestFinished(() => berth.destroy().then(() => installCrd(cluster)));

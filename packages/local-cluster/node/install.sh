@@ -115,7 +115,6 @@ install_images() {
   rm -r "$layout"
   echo "$base" >"$STORE/base-layer.json"
   echo "$base, $spilo" >"$STORE/spilo-layers.json"
-  echo "$earlier" >"$STORE/earlier-layers.json"
   echo "$version" >"$STORE/version"
 }
 

@@ -33,7 +33,8 @@ async function put(keyType, { statuses = [], token = 'own-token', isTrusted = tr
     response.writeHead(statuses.shift() ?? 200).end('<Code>NoSuchBucket</Code>');
   }
   const tls = await selfSignedCertificate('127.0.0.1');
-  const servers = [createServer(tls, answer), createPlainServer(answer)].map((each) => each.listen(0, '127.0.0.1'));
+  const listener = (request, response) => void answer(request, response);
+  const servers = [createServer(tls, listener), createPlainServer(listener)].map((each) => each.listen(0, '127.0.0.1'));
   await Promise.all(servers.map((each) => once(each, 'listening')));
   const [port, plainPort] = servers.map((each) => each.address().port);
   const folder = mkdtempSync(join(tmpdir(), 'berth-put-'));
