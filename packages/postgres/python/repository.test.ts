@@ -98,3 +98,21 @@ test("a replay's fetch outlasts throttling and a short outage, and no failure co
   expect(fetch(Array(5).fill(away))).toEqual([255, expect.stringContaining("doesn't answer")]);
   expect(fetch(Array(2).fill('failed with 403'))).toEqual([255, expect.stringContaining('denies access')]);
 });
+
+test.for([
+  ['nothing to restore', [], null, 'stanza-create repo-rm stanza-create'],
+  ['a backup', ['20270101-000000F'], null, 'stanza-create refused'],
+  ['a window', [], { spans: [{}] }, 'stanza-create refused'],
+])('a folder without backup.info that has %s', ([, backups, catalog, expected]) => {
+  const script = `from repository import *
+calls = []
+def run(self, command, *_, **__):
+    calls.append(command)
+    if len(calls) == 1: raise self.explain(b"ERROR: [055]: archive.info exists but backup.info is missing on repo1")
+Repository.run, Repository.files = run, lambda *_: ${JSON.stringify(backups)}
+Repository.read_catalog = lambda _: json.loads('${JSON.stringify(catalog)}')
+try: Repository(read_orders()["locations"]["own"]).create_stanza()
+except ArchiveError: calls.append("refused")
+print(*calls)`;
+  expect(pod({ location: WITH_KEYS }).python(script)).toBe(expected);
+});

@@ -116,14 +116,19 @@ test('a restore with too little room harms nothing, and works once the disk has 
   const dump = await shop.backUp();
   await shop.write('b');
   const members = await shop.memberUids();
-  expect((await shop.restore(dump)).message).toMatch(/It needs \d+ MiB beside .* has 1\d\d MiB free. Raise disksize/);
+  const refusal = /It needs \d+ MiB beside .* has (\d+) MiB free. Raise disksize/;
+  const [, free] = refusal.exec((await shop.restore(dump)).message);
+  // Timing decides how many WAL segments there are.
+  const used = Number(await shop.onPrimary('bash', '-c', 'du -sm --exclude=pg_wal $PGDATA | cut -f1'));
+  expect(Number(free)).toBeGreaterThan(0);
+  expect(Number(free)).toBeLessThan(190 - used);
 
   async function grow(disksize) {
     await shop.edit({ disksize });
     await eventually(async () => (await ns.get('pvc', 'data-shop-db-0')).status.capacity.storage === disksize);
   }
   // The view is far larger once it is refreshed, which no check can know.
-  await grow('350Mi');
+  await grow('384Mi');
   expect((await shop.restore(dump)).message).toMatch(/data is as it was.* too little room .* Raise disksize/);
   await eventually(async () => expect(await shop.onPrimary('ls', '/data/generations')).toBe(''));
   await shop.write('c');

@@ -42,6 +42,7 @@ ADMIN = Path(os.environ.get("ADMIN_PATH", "/etc/berth/admin"))
 STANZA = "db"
 CATALOG = "berth.json"
 KNOCK = "berth.knock"
+HALF_MADE = ("archive.info exists but backup.info is missing", "archive directory not empty")
 # pgBackRest repeats a failed request for this long. Where packets are dropped, its layers of retries multiply that.
 BRIEF_SECONDS = 5
 BRIEFLY = f"--io-timeout={BRIEF_SECONDS}"
@@ -162,6 +163,18 @@ class Repository:
 
     def files(self, *path: str) -> list[str]:
         return self.on_file("repo-ls", *path).decode().split()
+
+    def create_stanza(self) -> None:
+        """pgBackRest never gets over an interruption between its two info files. WAL without a backup can go."""
+        try:
+            self.on_stanza("stanza-create", BRIEFLY)
+        except ArchiveError as error:
+            if not any(text in str(error) for text in HALF_MADE) or self.files(f"backup/{STANZA}"):
+                raise
+            if (catalog := self.read_catalog()) and catalog["spans"]:
+                raise
+            self.run("repo-rm", "--recurse", "archive", is_encrypted=False)
+            self.on_stanza("stanza-create", BRIEFLY)
 
     def backups(self) -> list[StoredBackup]:
         """Oldest first."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from causes import Throttled, repeated
 from clients import admin
-from repository import BRIEF_SECONDS, BRIEFLY, THROTTLED_PAUSES, ArchiveError, Repository, own_folder, wal_folder
+from repository import BRIEF_SECONDS, THROTTLED_PAUSES, ArchiveError, Repository, own_folder, wal_folder
 
 if TYPE_CHECKING:
     from messages import Archiving, Catalog, Orders
@@ -53,7 +53,7 @@ def seed(archive: Archiving, orders: Orders) -> None:
         raise ArchiveError("ArchiveFailed", f"The archive's folder {repository.folder} is in use. Restore again.")
     # First, since only a folder with a catalog expires.
     repository.write_catalog(new_catalog(orders))
-    repository.on_stanza("stanza-create", BRIEFLY)
+    repository.create_stanza()
     if earlier:
         # An earlier attempt has written other WAL under the same names.
         repository.run("repo-rm", "--recurse", wal_folder(), is_encrypted=False)

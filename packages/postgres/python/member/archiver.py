@@ -21,7 +21,7 @@ import wal_chain
 import writers
 from clients import psql, say
 from pgbackrest_push import DROPPED, LAST_ERROR, STATUS, postmaster, waiting_files
-from repository import BRIEFLY, ArchiveError, Repository
+from repository import ArchiveError, Repository
 from seed import new_catalog
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class Archiver:
         self.others = self.repository.catalogs()
         self.stored = self.others.pop(self.repository.folder, None)
         own = copy.deepcopy(self.stored) or new_catalog(self.orders)
-        self.repository.on_stanza("stanza-create", BRIEFLY)
+        self.repository.create_stanza()
         labels = {backup["label"] for backup in self.repository.backups()}
         self.catalog = catalog.keep_backups(own, labels)
         self.catalog.pop("ended", None)

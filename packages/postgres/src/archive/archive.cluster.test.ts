@@ -59,6 +59,11 @@ test('an archive joins a running database, names what is wrong, and outlasts an 
   expect(windows).toEqual([{ from: since }]);
   const info = 'print(own.on_file("repo-get", "backup/db/backup.info")[:8].decode())';
   expect(await shop.inArchive(info)).toBe('Salted__');
+  // As when the creation of a folder is cut off halfway.
+  const halfMade = `half = type(own)(own.location, "half"); half.create_stanza()
+half.run("repo-rm", "--recurse", "backup", is_encrypted=False); half.create_stanza()
+print(*half.files("backup/db")); half.remove()`;
+  expect(await shop.inArchive(halfMade)).toContain('backup.info');
 
   // The primary that has the WAL of the outage is lost before it can archive it.
   await setOutage(ns, true);
