@@ -16,7 +16,7 @@ test('a kept cluster gets over an interrupted first start, an interrupted boot a
   const home = (process.env.XDG_STATE_HOME = await mkdtemp(join(tmpdir(), 'kept-')));
   const port = await freePort();
   const node = nodeOf(port);
-  const start = (signal?: AbortSignal) => startCluster({ port, keep: true, testImages: false, signal });
+  const start = (signal?: AbortSignal) => startCluster({ port, keep: true, testImages: false, revives: true, signal });
   async function interrupt() {
     const stopping = new AbortController();
     const outcome = start(stopping.signal).catch((error) => error);
@@ -47,7 +47,10 @@ test('a kept cluster gets over an interrupted first start, an interrupted boot a
     await docker('exec', node, 'mv', '/root/aside', manifest);
     cluster = await start();
     expect(await cluster.kubectl('get', 'namespaces')).toContain('kept');
+    await docker('kill', node);
+    await eventually(async () => (await stateOf(node)) === 'running');
     await cluster.stop();
+    expect(await stateOf(node)).toBe('exited');
     await docker('start', node);
     expect(await deleteKeptCluster()).toBe(true);
     expect(await stateOf(node)).toBe('');

@@ -1,5 +1,7 @@
 // It has no dependencies, since `npm start` uses it while they are being installed.
 import { execFile } from 'node:child_process';
+import { hash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
@@ -67,11 +69,20 @@ export async function pull(image: string, options: ClusterOptions): Promise<void
   await docker(`Pulling ${image.replace(/@.*/, '')}`, ['pull', image], options, countLayers());
 }
 
-/** With its base in the engine and its steps in the build cache, a later build asks no registry. */
+/** Unless the engine has one from the same source. */
 export async function buildPostgresImage(options: ClusterOptions): Promise<void> {
+  const files = readdirSync(POSTGRES_SOURCE).map((name) => readFileSync(join(POSTGRES_SOURCE, name)));
+  const label = `io.delivion.source=${hash('sha256', Buffer.concat(files))}`;
+  const find = ['image', 'list', '--quiet', `--filter=label=${label}`, POSTGRES_IMAGE];
+  if ((await promisify(execFile)('docker', find)).stdout) return;
   await pull(DEBIAN_IMAGE, options);
   const packageOf = (line: string): string | undefined => /Get:\d+ .* (\S+) (?:all|amd64|arm64) \S+ \[/.exec(line)?.[1];
   const follow = (line: string): string | undefined =>
     /(?:Unpacking|Setting up) \S+/.exec(line)?.[0].toLowerCase() ?? (packageOf(line) && `getting ${packageOf(line)}`);
-  await docker("Building Berth's Postgres image", ['build', '--tag', POSTGRES_IMAGE, POSTGRES_SOURCE], options, follow);
+  await docker(
+    "Building Berth's Postgres image",
+    ['build', '--tag', POSTGRES_IMAGE, '--label', label, POSTGRES_SOURCE],
+    options,
+    follow,
+  );
 }

@@ -13,6 +13,8 @@ export interface ClusterOptions {
   apiServerArgs?: string[];
   /** Keep running after this process ends. */
   detached?: boolean;
+  /** Boot kind's node again if it stops before `stop` is called. */
+  revives?: boolean;
   /** Start the kept cluster, or make it. `stop` then leaves its state for the next start. */
   keep?: boolean;
   /** Called with a message for each slow step. */

@@ -17,6 +17,7 @@ import { succeeds } from './flavor.ts';
 import { bridgeFromKind } from './kind-bridge.ts';
 import { kindConfig } from './kind-config.ts';
 import { buildNodeImage, copyToNodes, fetchPodImages } from './kind-images.ts';
+import { reviveNode } from './kind-revival.ts';
 import { installKindTools } from './kind-tools.ts';
 import { clusterEnv, stateFolder } from './paths.ts';
 import { pollUntil } from './poll.ts';
@@ -40,6 +41,7 @@ export class KindDriver implements Driver {
   readonly #name: string;
   readonly #container: string;
   #watcher?: ChildProcess;
+  #endRevival?: () => Promise<void>;
 
   constructor(port: number) {
     this.#port = port;
@@ -60,6 +62,7 @@ export class KindDriver implements Driver {
     await Promise.allSettled([images, nodes]);
     await nodes;
     if (images) await withProgress('Copying images to the cluster', report, this.#copy(await images, signal));
+    if (options.revives) this.#endRevival = reviveNode(this.#container, report);
   }
 
   async #startNodes(options: ClusterOptions): Promise<void> {
@@ -102,6 +105,7 @@ export class KindDriver implements Driver {
   }
 
   async halt(): Promise<void> {
+    await this.#endRevival?.();
     const nodes = await this.#nodes().catch(explain);
     if (nodes.length > 0) await execa('docker', ['stop', ...nodes]).catch(explain);
     // It would stop the node again, under whoever has started it next.
@@ -109,6 +113,7 @@ export class KindDriver implements Driver {
   }
 
   async delete(): Promise<void> {
+    await this.#endRevival?.();
     await execa('kind', ['delete', 'cluster', '--name', this.#name], { env: clusterEnv(this.#port) }).catch(explain);
     await rm(stateFolder(this.#port), { recursive: true, force: true });
     this.#watcher?.kill();

@@ -38,7 +38,7 @@ export async function localCluster(
   signal: AbortSignal,
 ): Promise<Target> {
   await prepareExampleCluster(chooseFlavor(await inspectMachine()), say, signal);
-  const cluster = await startCluster({ keep: options.keep, testImages: false, report: say, signal });
+  const cluster = await startCluster({ keep: options.keep, testImages: false, revives: true, report: say, signal });
   cleanUp.defer(() => cluster.stop());
   const folder = dirname(cluster.kubeconfig);
   const client = await connect({ kubeconfig: cluster.kubeconfig });

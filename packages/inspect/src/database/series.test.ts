@@ -57,3 +57,12 @@ test("a sample of the node's disk changes neither the chart nor the forecast", (
 test('a disk that has grown once, and then no more, has no forecast', () => {
   expect(secondsUntilFull([standby(0), standby(600), standby(700, 60), standby(1400, 60)])).toBeUndefined();
 });
+
+test('nor has one that took a few steps, however recent', () => {
+  const forecast = (...used) => secondsUntilFull(used.map((each, index) => standby(index * 300, each)));
+  expect([forecast(10, 10, 30), forecast(10, 15, 15, 15, 30), forecast(10, 15, 15, 20, 25)]).toEqual([
+    undefined,
+    undefined,
+    expect.any(Number),
+  ]);
+});

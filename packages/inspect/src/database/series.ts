@@ -64,7 +64,9 @@ export function secondsUntilFull(series: Figures[], mostBytes = 0): number | und
   const [time, used] = [mean(({ at }) => at), mean(({ diskUsed }) => diskUsed)];
   const slope = mean(({ at, diskUsed }) => (at - time) * (diskUsed - used)) / mean(({ at }) => (at - time) ** 2);
   const seconds = Math.max(0, Math.max(last.diskSize, mostBytes) - last.diskUsed) / slope;
-  // One step, such as a restore or an import, tilts the line for hours.
-  const isStillFilling = (last.diskUsed - earlier.diskUsed) / (last.at - earlier.at) > slope / 10;
-  return slope > 0 && isStillFilling && seconds < LONGEST_FORECAST_SECONDS ? seconds : undefined;
+  // Single steps, such as a restore or an import, tilt the line for hours. A disk that fills grows most of the time.
+  const grows = (from: Figures, to: Figures): boolean => to.diskUsed - from.diskUsed > ((to.at - from.at) * slope) / 10;
+  const rises = recent.filter((each, index) => grows(recent[index - 1] ?? each, each)).length;
+  const isFilling = slope > 0 && grows(earlier, last) && rises > (recent.length - 1) / 2;
+  return isFilling && seconds < LONGEST_FORECAST_SECONDS ? seconds : undefined;
 }
