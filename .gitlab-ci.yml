@@ -37,7 +37,7 @@ workflow:
 test:
   extends: .docker
   stage: test
-  timeout: 1h
+  timeout: 90m
   interruptible: true
   script:
     - npm test

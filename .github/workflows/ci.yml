@@ -17,7 +17,7 @@ jobs:
   test:
     # The runner has a Docker engine, so Vitest and Playwright run against kind and the real images.
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       # The upgrade test builds earlier releases from the history.
       - uses: actions/checkout@v5

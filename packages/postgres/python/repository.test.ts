@@ -100,7 +100,7 @@ test("a replay's fetch outlasts throttling and a short outage, and no failure co
 });
 
 test.for([
-  ['nothing to restore', [], null, 'stanza-create repo-rm stanza-create'],
+  ['nothing to restore', ['.'], null, 'stanza-create repo-rm stanza-create'],
   ['a backup', ['20270101-000000F'], null, 'stanza-create refused'],
   ['a window', [], { spans: [{}] }, 'stanza-create refused'],
 ])('a folder without backup.info that has %s', ([, backups, catalog, expected]) => {

@@ -169,9 +169,11 @@ class Repository:
         try:
             self.on_stanza("stanza-create", BRIEFLY)
         except ArchiveError as error:
-            if not any(text in str(error) for text in HALF_MADE) or self.files(f"backup/{STANZA}"):
+            if not any(text in str(error) for text in HALF_MADE):
                 raise
-            if (catalog := self.read_catalog()) and catalog["spans"]:
+            # A backup's name begins with its date.
+            has_backup = any(name[0].isdigit() for name in self.files(f"backup/{STANZA}"))
+            if has_backup or ((catalog := self.read_catalog()) and catalog["spans"]):
                 raise
             self.run("repo-rm", "--recurse", "archive", is_encrypted=False)
             self.on_stanza("stanza-create", BRIEFLY)
