@@ -1,4 +1,4 @@
-/** The extensions of images/postgres. import.api.test.ts compares them with the image. */
+/** The extensions of images/postgres. patroni.cluster.test.ts compares them with the image. */
 export const EXTENSIONS =
   `amcheck autoinc bloom btree_gin btree_gist citext cube dblink dict_int dict_xsyn earthdistance
   file_fdw fuzzystrmatch hstore insert_username intagg intarray isn lo ltree moddatetime pageinspect pg_buffercache
