@@ -6,7 +6,7 @@ delete process.env.FORCE_COLOR;
 
 const INSTALL = 'install/*.spec.ts';
 // `npm test -- kind` runs these, and `npm test -- playwright` the rest.
-const KIND_INSTALL = 'install/{chart,package}.spec.ts';
+const KIND_INSTALL = 'install/chart.spec.ts';
 const KIND_LONG = ['dashboard/recovery.spec.ts', 'kind/*.spec.ts'];
 const KIND_SHORT = 'dashboard/{create,database,main-job,releases}.spec.ts';
 

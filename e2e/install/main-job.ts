@@ -1,10 +1,10 @@
 import type { TestNamespace } from '@berth/testing';
 
-/** An Application that the `restricted` Pod Security level admits. Its container is Spilo, which has psql. */
-export function shop(spec: object = {}, name = 'shop') {
+/** An Application that the `restricted` Pod Security level admits. Its image must have psql. */
+export function shop(spec: object = {}, name = 'shop', image = 'ghcr.io/zalando/spilo-17:4.0-p3') {
   const container = {
     name: 'app',
-    image: 'ghcr.io/zalando/spilo-17:4.0-p3',
+    image,
     command: ['sleep', 'infinity'],
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
   };

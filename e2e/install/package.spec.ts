@@ -41,7 +41,7 @@ test('the tarball, outside the checkout, gives a berth command that runs the mai
     const tutorial = followTutorial({ ...cluster.env, PATH: bin('') + delimiter + cluster.env.PATH }, folder);
     tutorial.catch(() => {});
     const ns = await TestNamespace.create(cluster);
-    await ns.apply(shop({ database: true, externalsecret: source.url }, 'orders'));
+    await ns.apply(shop({ database: true, externalsecret: source.url }, 'orders', 'localhost/berth-postgres:17'));
     await ns.condition('application', 'orders', 'Ready');
     expect(await inApp(ns, 'echo $API_KEY', 'orders')).toBe('k-123456');
     expect(await sql(ns, 'create table t as select 1 as n; select n from t', 'orders')).toBe('1');
