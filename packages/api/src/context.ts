@@ -1,11 +1,11 @@
 import { type Catalog, loadCatalog } from '@berth/inspect';
 import { LRUCache } from 'lru-cache';
 import { Users } from './access/users.ts';
-import { type FiguresCache, figuresCache } from './application/figures-cache.ts';
-import { ListPages } from './application/list-pages.ts';
 import { UsageSamples } from './application/usage-samples.ts';
 import type { Batch } from './batch.ts';
+import { type FiguresCache, figuresCache } from './database/figures-cache.ts';
 import { HistorySearches } from './history-searches.ts';
+import { ListPages } from './list/pages.ts';
 import { Pace } from './live/pace.ts';
 import type { Credential, Services } from './services.ts';
 

@@ -3,7 +3,7 @@ import { eventually } from '@berth/testing';
 import { test } from '@berth/testing/vitest';
 import { expect } from 'vitest';
 import { editing, manifest, refusalOf, startApi } from '../test/harness.ts';
-import { patchFor } from './application/patch.ts';
+import { patchFor } from './editor/patch.ts';
 
 const CONTAINER = '/spec/template/spec/containers/0';
 const withContainer = (fields) => ({

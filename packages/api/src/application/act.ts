@@ -10,10 +10,10 @@ import {
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
 import type { User } from '../access/user.ts';
+import { patchApplication } from '../editor/write.ts';
 import { ApiError, invalidFields } from '../errors.ts';
 import type { ApplicationRef } from '../trpc.ts';
 import { readApplication } from './read.ts';
-import { patchApplication } from './write.ts';
 
 /** Without these, the operator would ignore the request. */
 const REQUIRED_VALUES: Partial<Record<Action, string>> = {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ListPage } from '../application/list.ts';
-import type { Row } from '../application/list-row.ts';
+import type { ListPage } from '../list/list.ts';
+import type { Row } from '../list/row.ts';
 
 /** How a page of the list differs from the one that the same stream last sent. The first has every row. */
 export interface ListEvent {

@@ -5,10 +5,10 @@ import { z } from 'zod';
 import { actionRequest, requestAction } from '../application/act.ts';
 import { deleteApplication } from '../application/delete.ts';
 import { readEvents } from '../application/events.ts';
-import { listQuery } from '../application/list.ts';
-import { followLog, logQuery } from '../application/logs.ts';
 import { managedBy, readApplication, shownMetadata } from '../application/read.ts';
-import { patchApplication, resumeApplication, scaleProcess } from '../application/write.ts';
+import { patchApplication, resumeApplication, scaleProcess } from '../editor/write.ts';
+import { listQuery } from '../list/list.ts';
+import { followLog, logQuery } from '../logs/logs.ts';
 import { applicationRef, readerProcedure, router, userProcedure } from '../trpc.ts';
 import { editorProcedures } from './editor.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { copyData, copyRequest, copyTarget } from '../application/copy.ts';
-import { databaseFigures } from '../application/figures.ts';
-import { lastSpec } from '../application/last-spec.ts';
+import { copyData, copyRequest, copyTarget } from '../database/copy.ts';
+import { databaseFigures } from '../database/figures.ts';
+import { lastSpec } from '../database/last-spec.ts';
 import { ApiError, invalidFields } from '../errors.ts';
 import { applicationRef, readerProcedure, router, userProcedure } from '../trpc.ts';
 import { commit } from './editor.ts';

@@ -9,12 +9,12 @@ import { CURSOR, type HistoryStore, type RecoveredRevision } from '@berth/histor
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
 import type { User } from '../access/user.ts';
-import { checkDraft } from '../application/draft.ts';
 import { readApplication, shownMetadata } from '../application/read.ts';
-import { review } from '../application/review.ts';
-import { differingParts, planRollback } from '../application/rollback.ts';
-import { saveApplication } from '../application/write.ts';
+import { checkDraft } from '../editor/draft.ts';
+import { review } from '../editor/review.ts';
+import { saveApplication } from '../editor/write.ts';
 import { ApiError } from '../errors.ts';
+import { differingParts, planRollback } from '../releases/rollback.ts';
 import { type ApplicationRef, readerProcedure, router, userProcedure } from '../trpc.ts';
 
 const time = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform((text) => new Date(text));

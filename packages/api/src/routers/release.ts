@@ -1,12 +1,12 @@
 import { contentOf, isSameRelease, KEPT_RELEASES, withRelease } from '@berth/application';
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
-import { checkDraft } from '../application/draft.ts';
 import { readApplication, shownMetadata } from '../application/read.ts';
-import { keptReleases, summarizeReleases } from '../application/releases.ts';
-import { review } from '../application/review.ts';
-import { saveApplication } from '../application/write.ts';
+import { checkDraft } from '../editor/draft.ts';
+import { review } from '../editor/review.ts';
+import { saveApplication } from '../editor/write.ts';
 import { ApiError } from '../errors.ts';
+import { keptReleases, summarizeReleases } from '../releases/releases.ts';
 import { readerProcedure, router } from '../trpc.ts';
 
 const rollbackInput = z.object({

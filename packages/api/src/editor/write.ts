@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ApplicationResource, applicationKind, dashboardManager } from '@berth/application';
 import { isKubeError, pathOf, type Request } from '@berth/kube';
 import type { User } from '../access/user.ts';
+import { readApplication } from '../application/read.ts';
 import { ApiError, invalidFields, withoutValues } from '../errors.ts';
 import type { ApplicationRef } from '../trpc.ts';
 import { assertNoConflict, type Edit } from './conflict.ts';
 import type { Draft } from './draft.ts';
 import { editNote, withEditNote } from './edit-note.ts';
 import { patchFor } from './patch.ts';
-import { readApplication } from './read.ts';
 
 export interface Written {
   before?: ApplicationResource;

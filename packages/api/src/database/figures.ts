@@ -1,9 +1,9 @@
 import { names } from '@berth/application';
 import type { DatabaseFigures } from '@berth/inspect';
 import type { User } from '../access/user.ts';
+import { readApplication } from '../application/read.ts';
 import type { ApplicationRef } from '../trpc.ts';
 import type { FiguresCache } from './figures-cache.ts';
-import { readApplication } from './read.ts';
 
 /** Whoever may read the Application gets the figures. Tables and statements are for those who could log in anyway. */
 export async function databaseFigures(

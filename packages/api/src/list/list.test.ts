@@ -2,9 +2,9 @@ import { keyOf } from '@berth/kube';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listQuery } from './list.ts';
-import { MOST_PENDING } from './list-index.ts';
-import { ListPages } from './list-pages.ts';
-import { LONGEST_PREFIX } from './list-prefix.ts';
+import { ListPages } from './pages.ts';
+import { LONGEST_PREFIX } from './prefix.ts';
+import { MOST_PENDING } from './row-index.ts';
 
 function app(namespace, name, { image = 'nginx', day = 1, ready = true, ...spec } = {}) {
   const condition = (type, status) => ({ type, status: status ? 'True' : 'False', reason: 'R', observedGeneration: 1 });

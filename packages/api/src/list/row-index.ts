@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type ApplicationResource, HEALTH_STATES } from '@berth/application';
 import { type Informer, keyOf, refOf } from '@berth/kube';
-import { type Row, toRow } from './list-row.ts';
+import { type Row, toRow } from './row.ts';
 
 /** A row, with what searching and sorting need of it in lower case. */
 export interface Entry {

@@ -1,8 +1,8 @@
 import { HEALTH_STATES } from '@berth/application';
 import { LRUCache } from 'lru-cache';
 import type { ListPage, ListQuery } from './list.ts';
-import type { ApplicationIndex, Entry } from './list-index.ts';
-import { Prefix } from './list-prefix.ts';
+import { Prefix } from './prefix.ts';
+import type { ApplicationIndex, Entry } from './row-index.ts';
 
 export type Filter = Pick<ListQuery, 'search' | 'namespace' | 'database'>;
 

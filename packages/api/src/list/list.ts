@@ -1,6 +1,6 @@
 import { dnsLabel, HEALTH_STATES, type HealthState } from '@berth/application';
 import { z } from 'zod';
-import type { Row } from './list-row.ts';
+import type { Row } from './row.ts';
 
 export const listQuery = z.object({
   search: z.string().max(200).optional(),

@@ -14,11 +14,11 @@ import {
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
 import type { User } from '../access/user.ts';
+import { readApplication } from '../application/read.ts';
+import type { Manifest } from '../editor/draft.ts';
 import { ApiError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import { type ApplicationRef, applicationRef } from '../trpc.ts';
-import type { Manifest } from './draft.ts';
-import { readApplication } from './read.ts';
 
 export const copyRequest = applicationRef.extend({
   to: applicationRef,

@@ -10,11 +10,11 @@ import {
   type ObjectChange,
 } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
+import { managedBy, shownMetadata } from '../application/read.ts';
 import { invalidFields } from '../errors.ts';
 import type { Services } from '../services.ts';
 import { dryRunWorkloads } from './dry-run.ts';
 import { healthWarnings } from './health-warning.ts';
-import { managedBy, shownMetadata } from './read.ts';
 import type { Written } from './write.ts';
 
 export interface Review {

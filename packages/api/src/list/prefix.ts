@@ -1,5 +1,5 @@
-import { type Entry, type Order, positionOf } from './list-index.ts';
-import type { Row } from './list-row.ts';
+import type { Row } from './row.ts';
+import { type Entry, type Order, positionOf } from './row-index.ts';
 
 /** This bounds the memory of all prefixes together. A page beyond it is found by a scan from there. */
 export const LONGEST_PREFIX = 1000;

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { User } from '../access/user.ts';
 import type { ListPage, ListQuery } from './list.ts';
-import { ApplicationIndex, type Source } from './list-index.ts';
-import { Selection } from './list-selection.ts';
+import { ApplicationIndex, type Source } from './row-index.ts';
+import { Selection } from './selection.ts';
 
 const MOST_SELECTIONS = 200;
 

@@ -8,8 +8,8 @@ import {
 } from '@berth/application';
 import type { ObjectMeta } from '@berth/kube';
 import { z } from 'zod';
+import { withoutManifestCopies } from '../application/read.ts';
 import { invalidFields } from '../errors.ts';
-import { withoutManifestCopies } from './read.ts';
 
 export type Draft = ApplicationResource & { metadata: { namespace: string } };
 
