@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, symlink, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, readFile, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
@@ -44,6 +44,9 @@ async function clientEnv(folder: string): Promise<NodeJS.ProcessEnv> {
   await symlink(join(ENGINE, 'debian/usr/bin/docker'), join(folder, 'bin/docker'));
   const config = { cliPluginsExtraDirs: [join(ENGINE, 'debian/usr/libexec/docker/cli-plugins')] };
   await writeFile(join(folder, 'config.json'), JSON.stringify(config));
+  const temporary = await mkdtemp(join(folder, 't'));
+  // Postgres runs as another user, in a folder of its own below these.
+  for (const each of [folder, temporary]) await chmod(each, 0o711);
   return {
     PATH: join(folder, 'bin') + delimiter + process.env.PATH,
     DOCKER_HOST: `unix://${join(folder, 'docker.sock')}`,
@@ -51,7 +54,7 @@ async function clientEnv(folder: string): Promise<NodeJS.ProcessEnv> {
     DOCKER_CONTEXT: undefined,
     BERTH_KIND_NODE_IMAGE: 'localhost/kind-node:stand-in',
     BERTH_TEST_CLUSTER_PORT: undefined,
-    TMPDIR: await mkdtemp(join(folder, 't')),
+    TMPDIR: temporary,
   };
 }
 
