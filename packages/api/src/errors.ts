@@ -20,8 +20,18 @@ export class ApiError extends TRPCError {
   }
 }
 
-export function invalidFields(fields: FieldIssue[]): ApiError {
-  const summary = fields.slice(0, 5).map(({ path, message }) => (path ? `${path}: ${message}` : message));
+const MOST_FIELDS = 20;
+const MOST_SUMMARIZED = 5;
+const LONGEST_TEXT = 500;
+
+const clip = (text: string): string =>
+  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` : text;
+
+/** The answer is short, however much is wrong. */
+export function invalidFields(all: FieldIssue[]): ApiError {
+  const fields = all.slice(0, MOST_FIELDS).map(({ path, message }) => ({ path: clip(path), message: clip(message) }));
+  const summary = fields.slice(0, MOST_SUMMARIZED).map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  if (fields.length > MOST_SUMMARIZED) summary.push('and more');
   return new ApiError('BAD_REQUEST', summary.join('; '), { fields });
 }
 
@@ -66,7 +76,7 @@ function fromKubernetes(error: KubeError): ApiError {
   const fields = fieldsOf(error);
   if (fields.length > 0) return invalidFields(fields);
   const code = CODES[error.code] ?? (error.code < 500 ? 'BAD_REQUEST' : 'SERVICE_UNAVAILABLE');
-  return new ApiError(code, withoutValues(error.message));
+  return new ApiError(code, clip(withoutValues(error.message)));
 }
 
 const isConnectionFault = (error: Error): boolean =>

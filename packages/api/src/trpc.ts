@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { rightTo } from './access/rights.ts';
 import type { Context } from './context.ts';
 import { ApiError, type ErrorDetails, explain, signedOut } from './errors.ts';
+import { InputBudget } from './input-budget.ts';
 
 const t = initTRPC.context<Context>().create({
   isDev: false,
@@ -25,10 +26,11 @@ export const publicProcedure = t.procedure.use(async ({ ctx, path, next, signal 
 });
 
 /** Reads and writes through `ctx.user.client` are checked by Kubernetes. Any other read needs `ctx.user.require`. */
-export const userProcedure = publicProcedure.use(async ({ ctx, next }) => {
+export const userProcedure = publicProcedure.use(async ({ ctx, next, getRawInput }) => {
   if (!ctx.credential) throw signedOut();
   const user = ctx.users.for(ctx.credential);
   await user.authenticate();
+  (ctx.batch?.inputs ?? new InputBudget()).spend(await getRawInput());
   return next({ ctx: { user, credential: ctx.credential } });
 });
 

@@ -4,6 +4,7 @@ import {
   type FieldIssue,
   fieldIssues,
   isTree,
+  MOST_ISSUES,
   replaceMasked,
 } from '@berth/application';
 import type { ObjectMeta } from '@berth/kube';
@@ -32,9 +33,9 @@ export type Manifest = z.infer<typeof manifestInput>;
 
 function maskedIssues({ metadata: { annotations }, spec }: Manifest): FieldIssue[] {
   const issues: FieldIssue[] = [];
-  replaceMasked({ metadata: { annotations }, spec }, (_, path) =>
-    issues.push({ path: path.join('.'), message: 'This value is masked. Type the real one' }),
-  );
+  replaceMasked({ metadata: { annotations }, spec }, (_, path) => {
+    if (issues.length < MOST_ISSUES) issues.push({ path: path.join('.'), message: 'This value is masked. Type the real one' });
+  });
   return issues;
 }
 
