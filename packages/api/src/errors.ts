@@ -6,8 +6,16 @@ import { ZodError } from 'zod';
 
 export interface ErrorDetails {
   fields?: FieldIssue[];
-  /** What someone else changed, with secrets masked. `version` is for the `seen` of the next save. */
-  conflict?: { by?: string; version: string; changes: FieldChange[] };
+  /** With secrets masked. */
+  conflict?: {
+    by?: string;
+    /** For the `seen` of the next save. */
+    version: string;
+    /** What someone else changed. */
+    changes: FieldChange[];
+    /** What both changed: their value as `before`, and the user's as `after`. */
+    disputed: FieldChange[];
+  };
 }
 
 /** An error whose message is a sentence for the user. */

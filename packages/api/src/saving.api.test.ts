@@ -27,6 +27,48 @@ test('going on top of one conflict keeps both ports, and does not pass over a la
   ]);
 });
 
+test('a rotated token follows its rename, and what both changed is settled for either', async ({ ns }) => {
+  const env = (name, token, mode) => [
+    { name, value: token },
+    { name: 'MODE', value: mode },
+  ];
+  const { admin, base, draft } = await editing(ns, withContainer({ env: env('TOKEN', 'leaked-1', 'old') }));
+  draft.spec.template.spec.containers[0].env = env('API_TOKEN', 'leaked-1', 'mine');
+  await ns.apply(manifest(ns, 'shop', withContainer({ env: env('TOKEN', 'rotated-2', 'theirs') })));
+
+  const { conflict } = await refusalOf(admin.application.review({ base, draft }));
+  expect(conflict.disputed).toEqual([
+    { path: 'spec.template.spec.containers[web].env[MODE].value', before: 'theirs', after: 'mine' },
+  ]);
+  expect(JSON.stringify(conflict)).not.toMatch(/leaked|rotated/);
+  await admin.application.save({ base, draft, overwrite: true, seen: conflict.version, keep: 'theirs' });
+  const [saved] = (await ns.get('application', 'shop')).spec.template.spec.containers;
+  expect(saved.env).toEqual(env('API_TOKEN', 'rotated-2', 'theirs'));
+  expect(await admin.application.isSaved({ base, draft, keep: 'theirs' })).toBe(true);
+});
+
+test('a conflict names those who made the changes, and blames no one for a removal', async ({ ns }) => {
+  const { admin, base, draft } = await editing(ns, { displayName: 'Shop' });
+  const authors = async () => (await refusalOf(admin.application.review({ base, draft }))).conflict.by;
+  const patch = (manager, body) =>
+    ns.kubectl(
+      'patch',
+      'application',
+      'shop',
+      '--type=merge',
+      `--field-manager=${manager}`,
+      '-p',
+      JSON.stringify(body),
+    );
+  await patch('ann', { spec: { displayName: null } });
+  expect(await authors()).toBeUndefined();
+  await patch('bob', { spec: withContainer({ image: 'busybox' }) });
+  await patch('labeller', { metadata: { labels: { team: 'a' } } });
+  expect(await authors()).toBe('bob and perhaps others');
+  await patch('ann', { spec: { displayName: 'Store' } });
+  expect(await authors()).toBe('ann and bob');
+});
+
 test('a label that both changed is a conflict, also in the last moment before the write', async ({ ns }) => {
   const { admin, base, draft } = await editing(ns);
   draft.metadata.labels = { team: 'mine' };

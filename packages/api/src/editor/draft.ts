@@ -34,7 +34,8 @@ export type Manifest = z.infer<typeof manifestInput>;
 function maskedIssues({ metadata: { annotations }, spec }: Manifest): FieldIssue[] {
   const issues: FieldIssue[] = [];
   replaceMasked({ metadata: { annotations }, spec }, (_, path) => {
-    if (issues.length < MOST_ISSUES) issues.push({ path: path.join('.'), message: 'This value is masked. Type the real one' });
+    if (issues.length < MOST_ISSUES)
+      issues.push({ path: path.join('.'), message: 'This value is masked. Type the real one' });
   });
   return issues;
 }

@@ -12,10 +12,10 @@ export async function editNote(user: User, note: Omit<EditNote, 'manager'>): Pro
 /** The draft, with a note if `managedFields` won't tell the history enough: for a rollback, or a mere removal. */
 export async function withEditNote(
   user: User,
-  { base, draft, rolledBackTo }: Edit,
+  { base, draft, keep, rolledBackTo }: Edit,
   live: ApplicationResource,
 ): Promise<ApplicationResource> {
-  const changes = diffFields(live.spec, mergeSpecs(base.spec, draft.spec, live.spec));
+  const changes = diffFields(live.spec, mergeSpecs(base.spec, draft.spec, live.spec, keep));
   if (changes.length === 0 || (!rolledBackTo && changes.some(({ after }) => after !== undefined))) return draft;
   const { uid = '', generation = 0 } = live.metadata;
   const note = await editNote(user, { uid, generation: generation + 1, rolledBackTo });

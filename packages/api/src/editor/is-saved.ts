@@ -1,5 +1,6 @@
 import { type ApplicationResource, applicationKind, diffFields, isTree } from '@berth/application';
 import type { User } from '../access/user.ts';
+import type { Edit } from './conflict.ts';
 import type { Draft } from './draft.ts';
 import { saveApplication } from './write.ts';
 
@@ -23,10 +24,14 @@ const authored = ({ metadata: { labels = {}, annotations = {} }, spec }: Applica
 });
 
 /** Whether the cluster already holds what a create or a save would write. It is for a write whose response was lost. */
-export async function isSaved(user: User, base: ApplicationResource | undefined, draft: Draft): Promise<boolean> {
+export async function isSaved(user: User, { base, draft, keep }: Partial<Edit> & { draft: Draft }): Promise<boolean> {
   const live = await user.client.get(applicationKind, draft.metadata);
   if (!live) return false;
   if (!base) return contains(authored(live), authored(draft));
-  const { before = live, after } = await saveApplication(user, { base, draft, overwrite: true }, { dryRun: true });
+  const { before = live, after } = await saveApplication(
+    user,
+    { base, draft, keep, overwrite: true },
+    { dryRun: true },
+  );
   return diffFields(authored(before), authored(after)).length === 0;
 }

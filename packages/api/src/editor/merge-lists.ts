@@ -40,13 +40,13 @@ function align(base: unknown[], side: unknown[]): Alignment | undefined {
 
 type Sides = Record<'base' | 'draft' | 'live', unknown[] | undefined>;
 
-/** A three-way merge of lists whose items have no names, such as ports or arguments. */
+/** A three-way merge of lists whose items have no names, such as ports or arguments. Undefined if they differ too much. */
 export function mergeLists(
   { base = [], draft = [], live = [] }: Sides,
   mergeItem: (base: unknown, draft: unknown, live: unknown) => unknown,
-): unknown[] {
+): unknown[] | undefined {
   const [mine, theirs] = [align(base, draft), align(base, live)];
-  if (!mine || !theirs) return draft;
+  if (!mine || !theirs) return undefined;
   // Equal arguments may repeat, but a port or a mount may not.
   const isAlsoMine = (item: unknown): boolean =>
     isTree(item) && draft.some((own) => isSameItem(own, item)) && !base.some((old) => isSameItem(old, item));

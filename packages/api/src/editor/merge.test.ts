@@ -89,3 +89,55 @@ test('settings that both sides added to a short form both survive', () => {
     source({ url: 'http://b', reload: false }),
   );
 });
+
+const variable = (name, value) => ({ name, value });
+const container = (name, image, rest = {}) => ({ name, image, ...rest });
+
+test.for([
+  [
+    'a variable',
+    [variable('TOKEN', 'old')],
+    [variable('KEY', 'old')],
+    [variable('TOKEN', 'new')],
+    [variable('KEY', 'new')],
+  ],
+  [
+    'a container, also one that got another image',
+    [container('web', 'shop:1'), container('proxy', 'envoy:1')],
+    [container('app', 'store:2'), container('mesh', 'envoy:2')],
+    [container('web', 'shop:1', { args: ['a'] }), container('proxy', 'envoy:1', { args: ['b'] })],
+    [container('app', 'store:2', { args: ['a'] }), container('mesh', 'envoy:2', { args: ['b'] })],
+  ],
+  [
+    'what both gave one name',
+    [variable('A', 'old')],
+    [variable('B', 'old')],
+    [variable('B', 'new')],
+    [variable('B', 'new')],
+  ],
+])("one side's edit follows the other's rename of %s", ([, base, renamed, edited, merged]) => {
+  expect(mergeChanges(base, renamed, edited)).toEqual(merged);
+  expect(mergeChanges(base, edited, renamed)).toEqual(merged);
+});
+
+test('two flags of one value are not taken for a rename', () => {
+  const merged = mergeChanges([variable('DEBUG', 'true')], [variable('TLS', 'true')], [variable('DEBUG', 'false')]);
+  expect(merged).toEqual([variable('TLS', 'true')]);
+});
+
+test('a container that both renamed stays one, under the name of the winner', () => {
+  const sides = ['web', 'mine', 'theirs'].map((name) => [container(name, 'shop:1')]);
+  expect([mergeChanges(...sides, 'mine'), mergeChanges(...sides, 'theirs')]).toEqual(sides.slice(1));
+});
+
+test('whatever is renamed, no name is there twice', async () => {
+  const item = fc.record({ name: fc.constantFrom('A', 'B', 'C', 'D'), value: fc.constantFrom('x', 'y', 'z') });
+  const list = fc.uniqueArray(item, { selector: ({ name }) => name });
+  await fc.assert(
+    fc.property(list, list, list, (...sides) => {
+      const names = (mergeChanges(...sides) ?? []).map(({ name }) => name);
+      expect(names).toEqual([...new Set(names)]);
+    }),
+    { seed: 5, numRuns: 1000 },
+  );
+});

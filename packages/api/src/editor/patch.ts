@@ -1,5 +1,5 @@
 import type { ApplicationResource } from '@berth/application';
-import { mergeSpecs } from './merge.ts';
+import { mergeSpecs, type Winner } from './merge.ts';
 
 interface Operation {
   op: 'test' | 'add' | 'remove';
@@ -9,8 +9,10 @@ interface Operation {
 
 type Strings = Record<string, string>;
 
-function patchMap(path: string, base: Strings = {}, draft: Strings = {}, live?: Strings): Operation[] {
-  const changed = Object.keys({ ...base, ...draft }).filter((key) => base[key] !== draft[key]);
+function patchMap(path: string, [base = {}, draft = {}, live]: (Strings | undefined)[], winner: Winner): Operation[] {
+  const changed = Object.keys({ ...base, ...draft }).filter(
+    (key) => base[key] !== draft[key] && (winner === 'mine' || base[key] === live?.[key]),
+  );
   const operations = changed.flatMap((key): Operation[] => {
     const pointer = `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
     // Labels and annotations don't raise the generation, so each has a test of its own. Null stands for absent.
@@ -28,13 +30,14 @@ export function patchFor(
   base: ApplicationResource,
   draft: ApplicationResource,
   live: ApplicationResource,
+  winner: Winner = 'mine',
 ): Operation[] {
   return [
     { op: 'test', path: '/metadata/uid', value: live.metadata.uid },
     { op: 'test', path: '/metadata/generation', value: live.metadata.generation },
-    { op: 'add', path: '/spec', value: mergeSpecs(base.spec, draft.spec, live.spec) },
+    { op: 'add', path: '/spec', value: mergeSpecs(base.spec, draft.spec, live.spec, winner) },
     ...(['labels', 'annotations'] as const).flatMap((map) =>
-      patchMap(`/metadata/${map}`, base.metadata[map], draft.metadata[map], live.metadata[map]),
+      patchMap(`/metadata/${map}`, [base.metadata[map], draft.metadata[map], live.metadata[map]], winner),
     ),
   ];
 }

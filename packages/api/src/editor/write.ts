@@ -64,7 +64,7 @@ export async function saveApplication(user: User, edit: Edit & { draft: Draft },
   }
   const path = pathOf(applicationKind, draft.metadata);
   const patchOf = async (live: ApplicationResource): Promise<object> =>
-    patchFor(base, await withEditNote(user, edit, live), live);
+    patchFor(base, await withEditNote(user, edit, live), live, edit.keep);
   let live = await readApplication(user, draft.metadata);
   for (let attempt = 1; ; attempt++) {
     assertNoConflict(edit, live);

@@ -5,6 +5,7 @@ import { managedBy, readApplication, shownMetadata } from '../application/read.t
 import { checkDraft, type Manifest, manifestInput } from '../editor/draft.ts';
 import { imageIssues } from '../editor/images.ts';
 import { isSaved } from '../editor/is-saved.ts';
+import type { Winner } from '../editor/merge.ts';
 import { type Review, review } from '../editor/review.ts';
 import { testUrl, testWebhook } from '../editor/test-url.ts';
 import { createApplication, saveApplication, type WriteMode, type Written } from '../editor/write.ts';
@@ -19,6 +20,7 @@ interface Change {
   draft: Manifest;
   overwrite?: boolean;
   seen?: string;
+  keep?: Winner;
 }
 
 const change = z.object({
@@ -26,11 +28,12 @@ const change = z.object({
   draft: manifestInput,
   overwrite: z.boolean().optional(),
   seen: z.string().max(64).optional(),
+  keep: z.enum(['mine', 'theirs']).optional(),
 });
 
 function write(
   { user, namespaces }: Editor,
-  { base, draft: manifest, overwrite, seen }: Change,
+  { base, draft: manifest, overwrite, seen, keep }: Change,
   mode: WriteMode,
 ): Promise<Written> {
   const draft = checkDraft(manifest);
@@ -40,7 +43,7 @@ function write(
   const badImages = imageIssues(draft.spec, base?.spec);
   if (badImages.length > 0) throw invalidFields(badImages);
   if (!base) return createApplication(user, draft, mode);
-  return saveApplication(user, { base: base as ApplicationResource, draft, overwrite, seen }, mode);
+  return saveApplication(user, { base: base as ApplicationResource, draft, overwrite, seen, keep }, mode);
 }
 
 export async function dryRunAndReview(editor: Editor, input: Change): Promise<Review> {
@@ -69,9 +72,9 @@ export const editorProcedures = {
 
   /** It writes nothing. As a mutation, it keeps the draft out of the URL. */
   isSaved: userProcedure
-    .input(change.pick({ base: true, draft: true }).partial({ base: true }))
-    .mutation(({ ctx, input }) =>
-      isSaved(ctx.user, input.base as ApplicationResource | undefined, checkDraft(input.draft)),
+    .input(change.pick({ base: true, draft: true, keep: true }).partial({ base: true }))
+    .mutation(({ ctx, input: { base, draft, keep } }) =>
+      isSaved(ctx.user, { base: base as ApplicationResource | undefined, draft: checkDraft(draft), keep }),
     ),
 
   testUrl: userProcedure

@@ -1,4 +1,4 @@
-import { OPERATOR_MANAGER } from '@berth/application';
+import { diffFields, OPERATOR_MANAGER } from '@berth/application';
 import type { HorizontalPodAutoscaler, KubeObject, ManagedFields, Pod } from '@berth/kube';
 import { SCRIPTS_VOLUME, shareScripts } from '@berth/postgres';
 import { attributionOf } from '../engine/attribution.ts';
@@ -61,6 +61,11 @@ export function trimAutoscaler(autoscaler: HorizontalPodAutoscaler): HorizontalP
 
 const SAME_WRITE_MS = 2000;
 
+function onlyRemoves(before: KubeObject & { spec?: unknown }, after: KubeObject & { spec?: unknown }): boolean {
+  const changes = diffFields(before.spec, after.spec);
+  return changes.length > 0 && changes.every((change) => change.after === undefined);
+}
+
 /**
  * The field manager behind a change between two trimmed objects. A write that only removes fields records no manager.
  */
@@ -73,6 +78,7 @@ export function writerOf(after: KubeObject, before?: KubeObject): string | undef
   const changed = newestFirst.find(
     (entry) => !earlier.some((e) => e.manager === entry.manager && e.time === entry.time),
   );
+  if (!changed && before && onlyRemoves(before, after)) return undefined;
   const justNow = newestFirst.find(({ time }) => time && Date.now() - Date.parse(time) < SAME_WRITE_MS);
   return (changed ?? justNow ?? newestFirst.find(({ time }) => !time))?.manager;
 }

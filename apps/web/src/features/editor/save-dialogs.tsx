@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/ui/button.tsx';
 import { Dialog } from '@/ui/dialog.tsx';
-import { FieldChanges } from '@/ui/field-changes.tsx';
 import { Notice } from '@/ui/notice.tsx';
 import { TextDiff } from '@/ui/text-diff.tsx';
 import type { Manifest } from '../manifest/clean.ts';
 import { toYaml } from '../manifest/yaml.ts';
+import { ConflictDialog } from './conflict-dialog.tsx';
 import { ImportNotes } from './import-report.tsx';
 import { Review } from './review.tsx';
 import type { Saving } from './use-save.ts';
@@ -22,24 +22,13 @@ interface SaveDialogsProps {
 export function SaveDialogs({ saving, manifest, exists, importNotes, onDiscard }: SaveDialogsProps): ReactNode {
   if (saving.conflict) {
     return (
-      <Dialog
-        key="conflict"
-        wide
-        title="This Application changed while you were editing"
-        description={`${saving.conflict.by ?? 'Someone else'} made the changes below. Nothing was saved, and your draft is kept. Where you both changed a field, yours wins.`}
+      <ConflictDialog
+        key={saving.conflict.version}
+        conflict={saving.conflict}
+        onReview={(keep) => saving.check(manifest, saving.conflict, keep)}
         onClose={saving.cancel}
-        onSubmit={() => saving.check(manifest, saving.conflict)}
-        actions={
-          <>
-            <Button onClick={onDiscard}>Discard my draft</Button>
-            <Button type="submit" variant="primary">
-              Review mine on top
-            </Button>
-          </>
-        }
-      >
-        <FieldChanges changes={saving.conflict.changes} />
-      </Dialog>
+        onDiscard={onDiscard}
+      />
     );
   }
   if (!saving.review) return null;

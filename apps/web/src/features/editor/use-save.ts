@@ -6,11 +6,11 @@ import { cleanManifest, type Manifest } from '../manifest/clean.ts';
 import type { Base } from './unsaved.ts';
 
 type Change = Inputs['application']['review'];
-type Conflict = NonNullable<NonNullable<ReturnType<typeof errorData>>['conflict']>;
+export type Conflict = NonNullable<NonNullable<ReturnType<typeof errorData>>['conflict']>;
 
 export interface Saving {
   /** Asks for a dry run. With `onTopOf`, the user's changes go on top of that conflict's, and of no later one. */
-  check: (manifest: Manifest, onTopOf?: Conflict) => void;
+  check: (manifest: Manifest, onTopOf?: Conflict, keep?: Change['keep']) => void;
   /** Saves exactly what was reviewed. */
   confirm: () => void;
   cancel: () => void;
@@ -37,7 +37,7 @@ export function useSave({ base, onRefused, onSaved }: SaveOptions): Saving {
   const hasLostResponse = useRef(false);
 
   async function send(change: Change): Promise<Ref> {
-    const { draft } = change;
+    const { draft, keep } = change;
     try {
       return await (change.base
         ? client.application.save.mutate({ ...change, base: change.base })
@@ -45,7 +45,7 @@ export function useSave({ base, onRefused, onSaved }: SaveOptions): Saving {
     } catch (error) {
       hasLostResponse.current ||= isOutcomeUnknown(error);
       if (!hasLostResponse.current) throw error;
-      const isSaved = await client.application.isSaved.mutate({ base: change.base, draft }).catch(() => {
+      const isSaved = await client.application.isSaved.mutate({ base: change.base, draft, keep }).catch(() => {
         throw new UnknownOutcome(`${(error as Error).message} Try again: it is never saved twice.`);
       });
       if (!isSaved) throw error;
@@ -77,15 +77,18 @@ export function useSave({ base, onRefused, onSaved }: SaveOptions): Saving {
   const error = write.error ?? review.error;
   const { conflict, fields } = errorData(error) ?? {};
   return {
-    check(manifest, onTopOf) {
+    check(manifest, onTopOf, keep) {
       write.reset();
       // Cleaned as the draft was, or what the cleaning left out would count as removed by the user.
       const cleanBase = base && cleanManifest(base.resource);
+      // These tell how many edits came since, and so whether one author made them all.
+      const { uid, generation } = base?.resource.metadata ?? {};
       review.mutate({
-        base: cleanBase,
+        base: cleanBase && { ...cleanBase, metadata: { ...cleanBase.metadata, uid, generation } },
         draft: manifest,
         overwrite: Boolean(onTopOf),
         seen: onTopOf?.version,
+        keep,
       } as Change);
     },
     confirm() {
