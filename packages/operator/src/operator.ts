@@ -73,6 +73,7 @@ export function startOperator(options: OperatorOptions): Operator {
 
   const subscriptions = [
     caches.subscribe((key, change) => route(key, change, { worker, queue })),
+    caches.hosts.subscribe((key) => queue.add(key, 'normal')),
     caches.applications.subscribe(({ before }) => {
       for (const key of before ? referencedSecretKeys(before) : []) {
         if (caches.applications.indexed(key).length === 0) secrets.release(key);

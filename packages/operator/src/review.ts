@@ -1,10 +1,11 @@
 import type { ApplicationResource, FieldIssue } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { componentOf, idOf, isDependency, isOurs, type PartOptions } from '@berth/plan';
+import { componentOf, type HostRival, idOf, isDependency, isOurs, type PartOptions } from '@berth/plan';
 import { deletionEffect } from '@berth/postgres';
 import { childKindOf } from './engine/child-kinds.ts';
 import type { Cluster } from './engine/reader.ts';
 import { previewParts } from './preview.ts';
+import { hostConflict } from './workload/host.ts';
 
 export interface PlanReview {
   before: KubeObject[];
@@ -14,6 +15,8 @@ export interface PlanReview {
   /** Other people's objects that have the name of a child, and that Berth will leave alone. */
   conflicts: KubeObject[];
   issues: FieldIssue[];
+  /** The Application that is ahead of this one for its host. Not every user may know its name. */
+  hostRival?: HostRival & { isShared: boolean };
 }
 
 /** What saving `after` over `before` will do, from the plans of both. Without `before`, it is a new Application. */
@@ -38,10 +41,15 @@ export async function reviewChange(
   const effects = after.spec.suspend
     ? ['The Application is suspended: nothing changes until it is resumed.']
     : [before?.spec.suspend && 'Berth resumes, and undoes what was edited in the meantime.', ...ofParts];
+  const workload = parts.find(({ part }) => part.components.includes('app'));
+  const rival = after.spec.ingress && workload?.read.hostRival(after.spec.ingress);
+  const isWaiting = !!workload && !!hostConflict(workload.app, workload.read).refusal;
   return {
+    hostRival: rival && { ...rival, isShared: !isWaiting },
     // A retained object stays when the plan drops it.
     before: old
       .flatMap((part) => part.objects)
+      .filter(({ kind }) => !(isWaiting && kind === 'Ingress'))
       .filter((each) => each.metadata.ownerReferences ?? isAmong(objects, each)),
     after: objects,
     // deletionPolicy holds while suspended too.

@@ -107,6 +107,7 @@ export class MemoryCluster {
     }),
     pods: { indexed: () => this.cachedPods(this.pods), record: () => undefined },
     autoscalers: { indexed: () => [] },
+    hosts: { rivalOf: () => undefined },
   };
 
   /** One reconcile. `writes` then has those of this one alone. */

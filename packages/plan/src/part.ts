@@ -19,6 +19,11 @@ export type WatchOptions = Pick<ReflectorOptions<Secret>, 'client' | 'log' | 'wa
   namespaces: readonly string[];
 };
 
+export interface HostRival {
+  namespace: string;
+  name: string;
+}
+
 /** The cache, as one part of one Application sees it. */
 export interface CacheReader {
   now: number;
@@ -36,6 +41,8 @@ export interface CacheReader {
   ): (DependencyKind & { live?: KubeObject }) | undefined;
   /** The name of the autoscaler that targets a Deployment. */
   autoscaler(deployment: string): string | undefined;
+  /** The Application, in any namespace, that is ahead of this one for a host name. */
+  hostRival(ingress: { host: string; className?: string }): HostRival | undefined;
 }
 
 export interface Reader extends CacheReader {

@@ -80,6 +80,14 @@ export const SPEC = {
     'There is no Service with a TCP port for the Ingress.',
     'Declare a port, and leave `service.enable` on.',
   ],
+  HostTaken: [
+    'Another Application had this `ingress.host` first. This one gets it as soon as that one lets go.',
+    'Choose another host, or take it out of the other Application. The review names that one, if you may read it.',
+  ],
+  HostShared: [
+    'Two Applications have an Ingress for one host, and the ingress controller decides which gets the requests.',
+    'Give one of them another `ingress.host`.',
+  ],
   IngressNotTaken: [
     'No ingress controller has published an address for the Ingress in five minutes.',
     'Install a controller, or choose a class that `kubectl get ingressclass` lists.',

@@ -26,6 +26,7 @@ import { CHILD_KINDS } from '../engine/child-kinds.ts';
 import { PARTS } from '../parts.ts';
 import { exportValues } from '../report/metrics.ts';
 import { DependencyKinds } from './dependency-kinds.ts';
+import { HostClaims } from './host-claims.ts';
 import { LateNamespaces } from './late-namespaces.ts';
 import { trim, trimApplication, trimAutoscaler, trimPod } from './trim.ts';
 
@@ -65,6 +66,7 @@ export class Caches {
   readonly pods: Informer<Pod>;
   readonly autoscalers: Informer<HorizontalPodAutoscaler>;
   readonly dependencies: DependencyKinds;
+  readonly hosts: HostClaims;
   readonly #children = new Map<string, Informer<KubeObject>>();
   readonly #all: Informer<KubeObject>[] = [];
   readonly #late: LateNamespaces;
@@ -95,6 +97,7 @@ export class Caches {
     for (const { kind } of Object.values(CHILD_KINDS)) {
       this.#children.set(kind.kind, this.#watch<KubeObject>({ kind, keep: trim, ...ours }, labelledKey));
     }
+    this.hosts = new HostClaims(this.applications, this.of(kinds.ingress));
     this.dependencies = new DependencyKinds(options, (key, change) => {
       for (const listener of this.#listeners) listener(key, change);
     });
@@ -122,6 +125,7 @@ export class Caches {
   /** Resolves when every informer has synced the namespaces that Berth may read. */
   async start(): Promise<void> {
     await Promise.all([this.#late.start(this.#all), this.dependencies.start()]);
+    this.hosts.synced();
   }
 
   async stop(): Promise<void> {

@@ -18,7 +18,7 @@ import { trim, trimPod } from '../cache/trim.ts';
 /** All that the engine needs of the cluster. */
 export interface Cluster {
   client: KubeClient;
-  caches: Pick<Caches, 'of' | 'childrenOf' | 'pods' | 'autoscalers' | 'dependencies'>;
+  caches: Pick<Caches, 'of' | 'childrenOf' | 'pods' | 'autoscalers' | 'dependencies' | 'hosts'>;
 }
 
 /** Without caches, it sees an empty cluster. */
@@ -42,6 +42,7 @@ export function cacheReader(
         live: caches.dependencies.get(type, { namespace: metadata.namespace, name }),
       },
     autoscaler: (name) => caches?.autoscalers.indexed(keyOf({ ...metadata, name }))[0]?.metadata.name,
+    hostRival: (ingress) => caches?.hosts.rivalOf(key, ingress),
   };
 }
 

@@ -1,6 +1,7 @@
 import { differ } from '@berth/application';
 import { kinds } from '@berth/kube';
 import type { Part, Preview, Sentences } from '@berth/plan';
+import { hostConflict } from './host.ts';
 
 const pods = (count: number): string => `${count} pod${count === 1 ? '' : 's'}`;
 
@@ -23,12 +24,13 @@ function networkEffects(before: Preview | undefined, after: Preview): Sentences 
   const [had, has] = [before?.find(kinds.service), after.find(kinds.service)];
   const [oldUrl, url] = [before?.report.status?.url, after.report.status?.url];
   const ports = has?.spec?.ports?.map(({ port }) => port).join(', ');
+  const isWaiting = !!hostConflict(after.app, after.read).refusal;
   return [
     has && differ(had?.spec, has.spec) && `The ${has.spec?.type} Service ${has.metadata.name} serves port ${ports}.`,
     had && !has && 'The Service is removed.',
     url && url !== oldUrl && `The app is published at ${url}.`,
-    after.app.ingress && !url && 'The Ingress has no Service to lead to: declare a port.',
-    oldUrl && oldUrl !== url && `${oldUrl} stops answering.`,
+    after.app.ingress && !url && !isWaiting && 'The Ingress has no Service to lead to: declare a port.',
+    oldUrl && oldUrl !== url && !isWaiting && `${oldUrl} stops answering.`,
   ];
 }
 

@@ -20,8 +20,14 @@ export function renderIngress(app: Application, service: Service | undefined): I
   });
 }
 
+/** The settings of an Ingress that is left as it is. */
+export function asServed(live: Ingress | undefined): Pick<Application, 'ingress'> {
+  const host = live?.spec?.rules?.[0]?.host;
+  return { ingress: host ? { host, tlsSecretName: live?.spec?.tls?.[0]?.secretName } : undefined };
+}
+
 /** A controller may publish its ports. They don't say which serves TLS, so only a single one goes into the URL. */
-export function urlOf({ ingress }: Application, live?: Ingress): string | undefined {
+export function urlOf({ ingress }: Pick<Application, 'ingress'>, live?: Ingress): string | undefined {
   const [only, ...others] = live?.status?.loadBalancer?.ingress?.[0]?.ports ?? [];
   const port = only && others.length === 0 && ![80, 443].includes(only.port) ? `:${only.port}` : '';
   return ingress && `${ingress.tlsSecretName ? 'https' : 'http'}://${ingress.host}${port}`;

@@ -15,7 +15,8 @@ import {
 import { type History, readHistory } from '../release/history.ts';
 import { renderDeployment } from './deployment.ts';
 import { workloadEffects } from './effects.ts';
-import { ingressReport, renderIngress, urlOf } from './ingress.ts';
+import { type HostConflict, hostConflict } from './host.ts';
+import { asServed, ingressReport, renderIngress, urlOf } from './ingress.ts';
 import { renderService } from './service.ts';
 
 const NO_PORT = stalled(
@@ -33,6 +34,7 @@ interface Observed {
   liveService?: Service;
   pods: Pod[];
   autoscaler?: string;
+  host: HostConflict;
   now: number;
 }
 
@@ -42,6 +44,7 @@ const observe = (app: Application, read: CacheReader, assumeCleared: boolean): O
   liveService: read.get(kinds.service, names(app.name).service),
   pods: read.pods(),
   autoscaler: read.autoscaler(names(app.name).deployment),
+  host: hostConflict(app, read),
   now: read.now,
 });
 
@@ -52,7 +55,7 @@ export const workloadPart: Part<Observed> = {
   observer: () => ({ observe: (app, read) => observe(app, read, false) }),
   assume: (app, read) => observe(app, read, true),
 
-  plan(app, { history, live, liveService, pods, autoscaler, now: time }, bindings) {
+  plan(app, { history, live, liveService, pods, autoscaler, host, now: time }, bindings) {
     const { current, isReturning, releases } = history;
     const release = current ?? releases[0];
     const { template, healthCheck } = release.content;
@@ -70,7 +73,9 @@ export const workloadPart: Part<Observed> = {
         // An Ingress must never publish someone else's Service.
         [
           ...desired([service], write),
-          ...(ingress ? [{ object: ingress, write, deleteOnConflict: true } as const] : []),
+          ...(ingress
+            ? [{ object: ingress, write: host.refusal ? 'leave' : write, deleteOnConflict: true } as const]
+            : []),
         ],
       ],
       prune: write === 'leave' ? 'never' : 'always',
@@ -82,6 +87,7 @@ export const workloadPart: Part<Observed> = {
           readiness = progressing('Waiting', `New pods wait for ${waitingFor.join(' and ')}.`);
         else if (!current && !now) readiness = progressing('Waiting', 'New pods wait for the release command.');
         else if (app.ingress && !ingress) readiness = NO_PORT;
+        else if (host.refusal && readiness.state !== 'stalled') readiness = host.refusal;
         else if (healthCheck && !healthCheckTarget(template.spec)) readiness = NOTHING_TO_CHECK;
         else if (autoscaler && readiness.state === 'ready')
           readiness.message += ` The autoscaler ${autoscaler} sets their number.`;
@@ -93,13 +99,13 @@ export const workloadPart: Part<Observed> = {
           );
         return {
           readiness,
-          degraded: served.degraded && [served.degraded],
+          degraded: [served.degraded, host.shared].flatMap((finding) => finding ?? []),
           recheckMs: soonest([crashRecheckMs(readiness), served.recheckMs]),
           status: {
             replicas: now?.status?.replicas ?? 0,
             readyReplicas: now?.status?.readyReplicas ?? 0,
             selector: selectorString(selectorLabels(app.name, 'app')),
-            url: ingress && urlOf(app, results(ingress).live),
+            url: ingress && urlOf(host.refusal ? asServed(results(ingress).live) : app, results(ingress).live),
             ingress: served.status,
             autoscaler,
             deployment: now?.status,
