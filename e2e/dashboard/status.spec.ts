@@ -87,12 +87,18 @@ withMetrics(
     });
 
     await test.step('logs', async () => {
+      await ns.exec('deployment/shop', 'sh', '-c', '(echo long ago; seq 2600) > /proc/1/fd/1');
       await openTab(page, 'Logs');
       await expect(page.getByText('Following', { exact: true })).toBeVisible();
+      await expect(page.getByText('The last 500 lines')).toBeVisible();
+      await page.getByRole('button', { name: 'Load earlier lines' }).click();
+      await expect(page.getByText('The last 2,000 lines')).toBeVisible();
       await ns.exec('deployment/shop', 'sh', '-c', 'printf "first line\\nsecond line\\n" > /proc/1/fd/1');
       await expect(page.getByRole('log')).toContainText('first line');
       await field(page, 'Filter lines').fill('SECOND');
       await expect(page.getByRole('log')).toHaveText(/^[\d:]+second line$/);
+      await field(page, 'Filter lines').fill('long ago');
+      await expect(page.getByRole('log')).toHaveText(/^[\d:]+long ago$/);
       await openTab(page, 'Overview');
     });
 

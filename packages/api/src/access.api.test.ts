@@ -37,6 +37,7 @@ function procedures({ ref, base, revision, pod, url, cache }) {
     'application.pods': { kind: 'reads', input: ref },
     'application.events': { kind: 'reads', input: ref },
     'application.logs': { kind: 'reads', input: { ...ref, pod, container: 'web' } },
+    'application.searchLog': { kind: 'reads', input: { ...ref, pod, container: 'web', text: 'a' } },
     'release.list': { kind: 'reads', input: ref },
     'inspect.topology': { kind: 'reads', input: ref },
     'inspect.usage': { kind: 'reads', input: ref },

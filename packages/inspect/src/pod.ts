@@ -9,6 +9,8 @@ export interface ContainerSummary {
   restarts: number;
   /** Running, or the reason why not. */
   state: string;
+  /** Its last run has ended, and the next is not yet due. */
+  ended: boolean;
   message?: string;
   lastExit?: { code: number; reason?: string; at?: string };
 }
@@ -45,6 +47,7 @@ function summarizeContainers({ spec, status }: Pod): ContainerSummary[] {
       ready,
       restarts: restartCount,
       state: state?.running ? 'Running' : ((state?.waiting ?? state?.terminated)?.reason ?? 'Waiting'),
+      ended: !!state?.terminated,
       // Not the message of an ended container: that is the app's own output, which may hold secrets.
       message: state?.waiting?.message,
       lastExit: exit && { code: exit.exitCode, reason: exit.reason, at: exit.finishedAt },

@@ -9,6 +9,7 @@ export * from './leader.ts';
 export * from './log.ts';
 export { serveLogins } from './login-relay.ts';
 export * from './object.ts';
+export * from './pod-log.ts';
 export { createAgent } from './pool.ts';
 export { askPod } from './port-forward.ts';
 export { isExemptAddress, proxyFor } from './proxy.ts';

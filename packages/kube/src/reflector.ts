@@ -4,6 +4,7 @@ import { type Backoff, backoffDelay } from './backoff.ts';
 import { acceptMetadata, type KubeClient, type ListOptions, type Page } from './client.ts';
 import { isKubeError, isReset, KubeError, messageOf, type Status } from './error.ts';
 import { type Kind, pathOf } from './kinds.ts';
+import { splitLines } from './lines.ts';
 import type { Logger } from './log.ts';
 import { isNewer, type KubeObject } from './object.ts';
 
@@ -163,12 +164,7 @@ export class Reflector<T extends KubeObject> {
   }
 
   async #read(response: IncomingMessage): Promise<void> {
-    let unfinished = '';
-    for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
-      // Only the new chunk is searched, since a large object comes in hundreds of them.
-      const [first = '', ...rest] = chunk.split('\n');
-      const lines = [unfinished + first, ...rest];
-      unfinished = lines.pop() ?? '';
+    for await (const { lines } of splitLines(response.setEncoding('utf8'))) {
       for (const line of lines) this.#handle(JSON.parse(line) as WatchEvent<T>);
     }
   }

@@ -83,8 +83,10 @@ test("run and psql have the app's login, pass on output and exit code, and leave
   await shop.create({}, { replicas: 0, template: PSQL_TEMPLATE });
   await shop.ready();
   const interrupted = inBackground(berth(['run', 'shop', '--', ...bash('echo started; sleep infinity')]));
-  const [plain, piped, absent] = await Promise.all([
-    berth(['run', 'shop', '--', ...bash('echo $PGUSER; printf %s "$0"; exit 3'), '$(PGUSER) $$']),
+  const [plain, logged, piped, absent] = await Promise.all([
+    // More than the 10 MiB at which kubelet rotates a log.
+    berth(['run', 'shop', '--', ...bash('seq 2000000; cat; echo $PGUSER "$0" >&2; exit 2'), '$(PGUSER) $$'], 'unread'),
+    berth(['run', 'shop', '--from-log', '--', ...bash('echo $PGUSER; printf %s "$0"; exit 3'), '$(PGUSER) $$']),
     // It leaves 2 MB unread.
     berth(
       ['run', 'shop', '-i', '--', ...bash('head -c 5 | tr a-z A-Z; sleep 1; echo apart >&2; exit 4')],
@@ -92,9 +94,10 @@ test("run and psql have the app's login, pass on output and exit code, and leave
     ),
     berth(['run', 'shop', '--', 'no-such-program']),
   ]);
-  expect(plain).toMatchObject({ exitCode: 3, stdout: 'app\n$(PGUSER) $$' });
+  expect([plain.exitCode, plain.stderr, plain.stdout.length]).toEqual([2, 'app $(PGUSER) $$', 14_888_895]);
+  expect(logged).toMatchObject({ exitCode: 3, stdout: 'app\n$(PGUSER) $$' });
   expect(piped).toMatchObject({ exitCode: 4, stdout: 'QUIET', stderr: 'apart' });
-  expect(absent).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/can't start.*no-such-program/) });
+  expect(absent).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/didn't run.*no-such-program/) });
   await interrupted.prints('started');
   expect((await interrupted.stop()).exitCode).toBe(130);
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { print, withOutput } from '../inspect/index.ts';
 import { type LogFlags, logs } from '../logs/logs.ts';
 import { nonEmpty } from '../options.ts';
@@ -88,8 +88,14 @@ const definitions = (): Definition[] => [
     inPod('run', "run a command in a fresh pod with the app's environment")
       .usage('<application> [options] -- <command...>')
       .argument('<command...>')
-      .option('-i, --stdin', 'pass standard input on, and keep standard error apart')
+      .option('-i, --stdin', 'pass standard input on')
       .option('-t, --tty', 'with a terminal, if this is one; implies -i')
+      .addOption(
+        new Option(
+          '--from-log',
+          "print the pod's log, which can drop output, but outlasts a broken connection",
+        ).conflicts(['stdin', 'tty']),
+      )
       .option('--image <image>', "instead of the current release's", image)
       .action((name: string, command: string[], flags: Flags<RunFlags>) =>
         inSession(name, flags, (session) => run(session, command, flags)),

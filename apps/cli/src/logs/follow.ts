@@ -36,7 +36,7 @@ export async function* followContainer(followed: Followed): AsyncGenerator<Line>
     const seen = newest;
     const start = seen ? { sinceTime: `${seen.slice(0, 19)}Z` } : earlier;
     for await (const line of followed.read({ container, ...start, ...query })) {
-      if (line.at <= seen) continue;
+      if (seen && line.at <= seen) continue;
       if (line.at > newest) newest = line.at;
       failures = 0;
       yield line;

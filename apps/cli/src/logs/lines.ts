@@ -1,4 +1,4 @@
-import { type KubeClient, kinds, type ObjectRef, pathOf } from '@berth/kube';
+import { type KubeClient, kinds, type ObjectRef, pathOf, podLogLines } from '@berth/kube';
 
 export interface Line {
   /** In UTC and with nine decimals, so that text order is time order. */
@@ -16,28 +16,6 @@ export interface LogQuery {
   sinceTime?: string;
 }
 
-const STAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d) /;
-
-/** What has no timestamp is kubelet's own complaint, which it sends with status 200. */
-function parseLine(text: string): Line {
-  const [stamp, seconds, fraction = '', zone] = STAMP.exec(text) ?? [];
-  if (!stamp) throw new Error(text);
-  const at = `${new Date(`${seconds}${zone}`).toISOString().slice(0, 19)}.${fraction.padEnd(9, '0')}Z`;
-  return { at, bytes: Buffer.from(text.slice(stamp.length), 'latin1') };
-}
-
-/** `chunks` are Latin-1, which keeps every byte. */
-export async function* parseLines(chunks: AsyncIterable<string>): AsyncGenerator<Line> {
-  let unfinished = '';
-  for await (const chunk of chunks) {
-    const [first = '', ...rest] = chunk.split('\n');
-    const lines = [unfinished + first, ...rest];
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) yield parseLine(`${line}\n`);
-  }
-  if (unfinished) yield parseLine(unfinished);
-}
-
 export async function* readLog(
   client: KubeClient,
   pod: ObjectRef,
@@ -50,5 +28,12 @@ export async function* readLog(
     silenceMs: query.follow ? 0 : undefined,
     signal,
   });
-  yield* parseLines(response.setEncoding('latin1'));
+  const { timeout = 0 } = response.socket;
+  // Latin-1 keeps every byte.
+  for await (const lines of podLogLines(response.setEncoding('latin1'))) {
+    // While the reader is slow, as a pager is, the silence is not the server's. A finished response has no socket.
+    response.socket?.setTimeout(0);
+    for (const { at, text } of lines) yield { at, bytes: Buffer.from(text, 'latin1') };
+    response.socket?.setTimeout(timeout);
+  }
 }

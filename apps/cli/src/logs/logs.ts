@@ -4,10 +4,12 @@ import { isKubeError, kinds, messageOf, type Pod } from '@berth/kube';
 import type { Session } from '../commands/session.ts';
 import { watch } from '../commands/watch.ts';
 import { assertProcess, processNames } from '../processes/names.ts';
-import { note, printableLine, write } from '../terminal.ts';
+import { note } from '../terminal.ts';
 import { type Container, containersOf, hasLog, idOf, podsOf, titleOf } from './containers.ts';
 import { followInPod } from './follow-pod.ts';
 import { type Line, type LogQuery, readLog } from './lines.ts';
+import { mergeByTime } from './merge.ts';
+import { LinePrinter } from './printer.ts';
 
 export interface LogFlags {
   follow?: boolean;
@@ -40,13 +42,6 @@ function assertContainer({ resource }: Session, pods: Pod[], { container }: LogF
     throw new Error(`There is no container ${container}. The pods have ${[...known].join(', ')}.`);
 }
 
-function printLine(container: Container, { at, bytes }: Line, { timestamps }: LogFlags): Promise<void> {
-  const prefix = `${timestamps ? `${at} ` : ''}[${titleOf(container)}] `;
-  if (process.stdout.isTTY) return write(process.stdout, Buffer.from(`${prefix}${printableLine(bytes)}\n`));
-  const ending = bytes.at(-1) === 0x0a ? '' : '\n';
-  return write(process.stdout, Buffer.concat([Buffer.from(prefix), bytes, Buffer.from(ending)]));
-}
-
 const noteTrouble = (container: Container, message: string): void =>
   note(`Can't read the log of ${titleOf(container)}: ${message}`);
 
@@ -64,23 +59,25 @@ async function printOnce(session: Session, flags: LogFlags): Promise<number> {
       `No ${flags.process ? `${flags.process} ` : ''}pod of ${ref.name} has ${flags.previous ? 'restarted' : 'a log'}.`,
     );
   let exitCode = 0;
-  const read = async (container: Container): Promise<{ container: Container; line: Line }[]> => {
+  const { signal } = session.cleanUp.adopt(new AbortController(), (controller) => controller.abort());
+  setMaxListeners(0, signal);
+  async function* read(container: Container): AsyncGenerator<Line> {
     // Between two crashes the last run is still the current one, and kubelet has removed the one before it.
     const previous = flags.previous && !container.status.state?.terminated;
     const query = { ...earlierOf(flags), container: container.status.name, previous };
     try {
-      return await Array.fromAsync(readLog(client, container.pod.metadata, query), (line) => ({ container, line }));
+      yield* readLog(client, container.pod.metadata, query, signal);
     } catch (error) {
       if (isKubeError(error, 401, 403)) throw error;
-      if (isKubeError(error, 404) || container.pod.metadata.deletionTimestamp) return [];
+      if (signal.aborted || isKubeError(error, 404) || container.pod.metadata.deletionTimestamp) return;
       noteTrouble(container, messageOf(error));
       exitCode = 1;
-      return [];
     }
-  };
-  const lines = (await Promise.all(containers.map(read))).flat();
-  lines.sort((a, b) => Number(a.line.at > b.line.at) - Number(a.line.at < b.line.at));
-  for (const { container, line } of lines) await printLine(container, line, flags);
+  }
+  const [printer, titles] = [new LinePrinter(process.stdout, flags), containers.map(titleOf)];
+  for await (const { line, source } of mergeByTime(containers.map(read)))
+    await printer.print(titles[source] ?? '', line);
+  await printer.flush();
   return exitCode;
 }
 
@@ -92,12 +89,14 @@ async function follow(session: Session, flags: LogFlags): Promise<never> {
   setMaxListeners(0, signal);
   const failed = Promise.withResolvers<never>();
   const followed = new Set<string>();
+  const printer = new LinePrinter(process.stdout, flags);
   const print = async (container: Container, earlier?: Partial<LogQuery>): Promise<void> => {
     followed.add(idOf(container));
     const onTrouble = (message: string): void => noteTrouble(container, message);
     const options = { container: container.status.name, earlier, onTrouble, signal };
+    const title = titleOf(container);
     for await (const line of followInPod(session.client, pods, container.pod, options))
-      await printLine(container, line, flags);
+      await printer.print(title, line);
   };
   const start = (pod: Pod, earlier?: Partial<LogQuery>): void => {
     for (const container of chosen(pod, flags))

@@ -14,7 +14,7 @@ const PROTOCOL = 'v5.channel.k8s.io';
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, resize: 4, close: 255 };
 /** Keeps a load balancer from closing an idle session. */
 const PING_MS = 5000;
-const KILLED = 137;
+export const KILLED = 137;
 
 /** client-node's Exec would read the kubeconfig by its own rules, and has no backpressure. */
 async function connect(client: KubeClient, path: string): Promise<WebSocket> {

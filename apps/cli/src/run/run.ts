@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import {
   type DatabaseStatus,
   health,
@@ -7,18 +8,19 @@ import {
   processPod,
   releaseSelector,
 } from '@berth/application';
-import { kinds } from '@berth/kube';
+import { kinds, messageOf } from '@berth/kube';
 import type { Session } from '../commands/session.ts';
 import { statusOf } from '../logs/containers.ts';
 import { followInPod } from '../logs/follow-pod.ts';
 import { note, write } from '../terminal.ts';
-import { exec } from './exec.ts';
+import { exec, KILLED } from './exec.ts';
 import { podFailure, type Started, startPod } from './lifecycle.ts';
 import { DEFAULT_LIFETIME_MS, idlePod, oneOffPod } from './pod.ts';
 
 export interface RunFlags {
   stdin?: boolean;
   tty?: boolean;
+  fromLog?: boolean;
   image?: string;
   timeout?: number;
 }
@@ -71,7 +73,7 @@ export function pastPooler({ metadata, spec }: PodTemplate, database: DatabaseSt
   return { metadata, spec: { ...spec, containers } };
 }
 
-/** The log has all output from the first byte on, needs nothing in the image, and survives a broken connection. */
+/** The log needs nothing in the image, and survives a broken connection. But kubelet rotates it, which drops output. */
 async function printOutput({ client, cleanUp }: Session, { pod, container, pods }: Started): Promise<number> {
   const { signal } = cleanUp.adopt(new AbortController(), (controller) => controller.abort());
   const onTrouble = (message: string): void => note(`Can't read the command's output: ${message}`);
@@ -86,13 +88,20 @@ async function printOutput({ client, cleanUp }: Session, { pod, container, pods 
   return ended.exitCode;
 }
 
+function suggestLog(error: unknown): never {
+  if (!/"sleep"|pods\/exec/.test(messageOf(error))) throw error;
+  throw new Error(`${messageOf(error)} --from-log needs neither sleep in the image nor the right to exec.`);
+}
+
 export async function run(session: Session, command: string[], flags: RunFlags): Promise<number> {
-  const { stdin, tty = false, image, timeout = DEFAULT_LIFETIME_MS } = flags;
-  const live = pastPooler(await liveTemplate(session), session.resource.status?.database);
-  if (!stdin && !tty) {
-    const pod = oneOffPod(session.resource, withCommand(live, command, image), timeout);
-    return printOutput(session, await startPod(session, pod, 'log'));
-  }
-  const pod = idlePod(session.resource, withCommand(live, command, image), timeout);
-  return exec(session, await startPod(session, pod, 'exec'), { command, wantsTerminal: tty });
+  const { stdin, tty = false, fromLog, image, timeout = DEFAULT_LIFETIME_MS } = flags;
+  const { resource } = session;
+  const template = withCommand(pastPooler(await liveTemplate(session), resource.status?.database), command, image);
+  if (fromLog) return printOutput(session, await startPod(session, oneOffPod(resource, template, timeout), 'log'));
+  const starting = startPod(session, idlePod(resource, template, timeout), 'exec');
+  const exitCode = await (stdin || tty
+    ? exec(session, await starting, { command, wantsTerminal: tty })
+    : exec(session, await starting.catch(suggestLog), { command, input: Readable.from([]) }));
+  if (exitCode === KILLED) note('The command was killed, as happens when it runs out of memory.');
+  return exitCode;
 }

@@ -1,3 +1,6 @@
+import { LogUnavailable, type PodLogLine, podLogLines } from '@berth/kube';
+import { ApiError, explain } from '../errors.ts';
+
 export interface LogLine {
   at?: string;
   text: string;
@@ -5,18 +8,18 @@ export interface LogLine {
 
 export const LONGEST_LINE = 16_384;
 
-function parseLine(line: string): LogLine {
-  const [, at, text = line] = /^(\d{4}-\d\d-\d\dT\S+) (.*)$/s.exec(line.slice(0, LONGEST_LINE)) ?? [];
-  return { at, text: line.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text };
+function shown({ at, text }: PodLogLine): LogLine {
+  const line = text.replace(/\r?\n$/, '');
+  return { at: at || undefined, text: line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line };
 }
 
-/** One batch of whole lines for each chunk. A line that never ends holds no more memory than the longest. */
+/** One batch of lines for each chunk. Its errors are sentences for the user. */
 export async function* logLines(chunks: AsyncIterable<string>): AsyncGenerator<LogLine[]> {
-  let unfinished = '';
-  for await (const chunk of chunks) {
-    const lines = (unfinished + chunk).split(/\r?\n/);
-    unfinished = lines.pop()?.slice(0, LONGEST_LINE + 1) ?? '';
-    if (lines.length > 0) yield lines.map(parseLine);
+  try {
+    for await (const lines of podLogLines(chunks, LONGEST_LINE + 1)) yield lines.map(shown);
+  } catch (error) {
+    if (error instanceof LogUnavailable)
+      throw new ApiError('SERVICE_UNAVAILABLE', `The node can't give this log, and says: ${error.message}`);
+    throw explain(error) ?? new ApiError('SERVICE_UNAVAILABLE', 'The log was cut off.');
   }
-  if (unfinished) yield [parseLine(unfinished)];
 }

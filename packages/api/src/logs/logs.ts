@@ -4,14 +4,13 @@ import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
 import type { User } from '../access/user.ts';
 import { assertNotExpired } from '../access/users.ts';
-import { ApiError, explain, signedOut } from '../errors.ts';
+import { signedOut } from '../errors.ts';
 import type { Credential } from '../services.ts';
 import { type LogLine, logLines } from './log-lines.ts';
 
-export const logQuery = z.object({
-  pod: objectName,
-  container: dnsLabel,
-  previous: z.boolean().default(false),
+export const logSource = z.object({ pod: objectName, container: dnsLabel, previous: z.boolean().default(false) });
+
+export const logQuery = logSource.extend({
   tailLines: z.int().min(1).max(10_000).default(500),
   since: z.iso.datetime({ offset: true }).optional(),
 });
@@ -53,7 +52,7 @@ export async function followLog(
     try {
       yield* logLines(response);
     } catch (error) {
-      if (!signal?.aborted) throw explain(error) ?? new ApiError('SERVICE_UNAVAILABLE', 'The log was cut off.');
+      if (!signal?.aborted) throw error;
     }
   })();
 }

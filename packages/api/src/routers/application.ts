@@ -9,6 +9,7 @@ import { managedBy, readApplication, shownMetadata } from '../application/read.t
 import { patchApplication, resumeApplication, scaleProcess } from '../editor/write.ts';
 import { listQuery } from '../list/list.ts';
 import { followLog, logQuery } from '../logs/logs.ts';
+import { logSearch, searchLog } from '../logs/search.ts';
 import { applicationRef, readerProcedure, router, userProcedure } from '../trpc.ts';
 import { editorProcedures } from './editor.ts';
 
@@ -42,6 +43,8 @@ export const applicationRouter = router({
   events: readerProcedure.query(({ ctx, input }) => readEvents(ctx.user.client, input, ctx.operator.objectsOf(input))),
 
   logs: readerProcedure.input(logQuery).query(({ ctx, input, signal }) => followLog(ctx, input, signal)),
+
+  searchLog: readerProcedure.input(logSearch).query(({ ctx, input, signal }) => searchLog(ctx.user, input, signal)),
 
   scale: onApplication.input(scaleInput).mutation(async ({ ctx, input: { process, replicas, ...ref } }) => {
     const scaled = process

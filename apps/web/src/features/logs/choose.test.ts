@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { containerToShow, podToShow } from './choose.ts';
+import { containerToShow, hasPrevious, podToShow } from './choose.ts';
 
 const NOW = Date.parse('2026-01-01T12:00:00Z');
 const running = { init: false, ready: true, restarts: 0, state: 'Running' };
@@ -41,4 +41,8 @@ test.for([
 test('the logs of a scheduled process open on its newest run', () => {
   const runs = ['01', '03', '02'].map((day) => pod([running], { job: day, createdAt: `2026-01-${day}T02:00:00Z` }));
   expect(podToShow(runs, NOW)).toBe(runs[1]);
+});
+
+test('between two crashes, the previous run is the one that has just ended', () => {
+  expect([running, looping, { ...looping, ended: true }].map(hasPrevious)).toEqual([false, true, false]);
 });

@@ -37,3 +37,6 @@ export function podToShow(pods: Pod[], now = Date.now()): Pod | undefined {
   const failing = serving.find(({ containers }) => containers.some((container) => isFailing(container, now)));
   return failing ?? serving[0] ?? newest(pods);
 }
+
+/** Between two crashes the last run is still the current one, and kubelet has removed the one before it. */
+export const hasPrevious = ({ restarts, ended }: Container): boolean => restarts > 0 && !ended;

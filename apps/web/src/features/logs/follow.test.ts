@@ -21,6 +21,7 @@ async function follow(streams, ms) {
       if (!stream) throw new Error('unreachable');
       return read(stream);
     },
+    tail: 5,
     isLive: true,
     isFinal: () => false,
     report: (change) => states.add(Object.assign(log, change).state),
@@ -39,11 +40,12 @@ test('a stream that a load balancer cuts or ends goes on unseen, with every line
   ];
   const { log, states, opened } = await follow(streams, 61_000);
   expect(log.lines).toEqual(all.map((each, id) => ({ ...each, id })));
+  expect(log.hasEarlier).toBe(true);
   expect([states, opened]).toEqual([['following'], [undefined, all[2].at, all[4].at]]);
 });
 
 test('a log that cannot be opened again says so, keeps its lines, and is retried after a pause', async () => {
   const { log, opened } = await follow([{ lines: [line('a', 1)], lasts: 30_000, breaks: true }], 34_000);
-  expect(log).toMatchObject({ state: 'failed', error: 'unreachable', lines: [{ text: 'a' }] });
+  expect(log).toMatchObject({ state: 'failed', hasEarlier: false, error: 'unreachable', lines: [{ text: 'a' }] });
   expect(opened).toHaveLength(3);
 });

@@ -1,6 +1,8 @@
 import stripAnsi from 'strip-ansi';
 
-export const MOST_LINES = 2000;
+/** How many lines a log opens with, and then with each request for earlier ones. */
+export const TAILS = [500, 2000, 10_000] as const;
+const LEAST_HELD = 2000;
 const RETRY_MS = 3000;
 /** A stream that ends sooner was not ended by a load balancer's time limit. */
 const SHORTEST_HEALTHY_MS = 1000;
@@ -16,13 +18,16 @@ export interface Line extends Received {
 
 export interface Log {
   lines: Line[];
+  /** The container has written more before these. */
+  hasEarlier?: boolean;
   state: 'opening' | 'following' | 'ended' | 'failed';
   error?: string;
 }
 
 interface Options {
   /** Opens the log: at its tail, or a little before `since`. */
-  open: (since: string | undefined) => Promise<AsyncIterable<Received[]>>;
+  open: (since: string | undefined, tailLines: number) => Promise<AsyncIterable<Received[]>>;
+  tail: number;
   /** Whether the container runs. If so, the end of the stream means that it broke. */
   isLive: boolean;
   isFinal: (error: unknown) => boolean;
@@ -43,22 +48,23 @@ function withoutRepeats(lines: Line[], since: string | undefined): (line: Receiv
 }
 
 /** Follows a log until `signal` aborts. A stream that breaks is resumed after its last line. */
-export async function followLog({ open, isLive, isFinal, report, signal }: Options): Promise<void> {
+export async function followLog({ open, tail, isLive, isFinal, report, signal }: Options): Promise<void> {
   let lines: Line[] = [];
   let id = 0;
+  const held = Math.max(tail, LEAST_HELD);
   while (!signal.aborted) {
     const since = lines.findLast(({ at }) => at)?.at;
     const isNew = withoutRepeats(lines, since);
     let openedAt = Infinity;
     let outcome: Partial<Log>;
     try {
-      const batches = await open(since);
+      const batches = await open(since, since ? held : tail);
       openedAt = Date.now();
       report({ state: 'following', error: undefined });
       for await (const batch of batches) {
         const added = batch.filter(isNew).map(({ at, text }) => ({ id: id++, at, text: stripAnsi(text) }));
-        lines = [...lines, ...added].slice(-MOST_LINES);
-        report({ lines });
+        lines = [...lines, ...added].slice(-held);
+        report({ lines, hasEarlier: id >= tail });
       }
       outcome = { lines, state: 'ended' };
       if (!isLive && !signal.aborted) return report(outcome);

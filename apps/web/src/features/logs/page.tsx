@@ -10,7 +10,7 @@ import { Notice } from '@/ui/notice.tsx';
 import { Empty, Loaded } from '@/ui/states.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 import { SearchBox } from '../applications/filter-controls.tsx';
-import { containerToShow, podToShow, processOf } from './choose.ts';
+import { containerToShow, hasPrevious, podToShow, processOf } from './choose.ts';
 import { LogViewer } from './viewer.tsx';
 
 export function LogsPage(): ReactNode {
@@ -52,7 +52,7 @@ function Logs({ pods: all }: { pods: Outputs['application']['pods'] }): ReactNod
         Logs appear here once the Application has a pod.
       </Empty>
     );
-  const previous = wanted.previous && container.restarts > 0;
+  const previous = wanted.previous && hasPrevious(container);
   return (
     <>
       {wanted.pod && wanted.pod !== pod.name && (
@@ -91,7 +91,7 @@ function Logs({ pods: all }: { pods: Outputs['application']['pods'] }): ReactNod
         {container.restarts > 0 && (
           <Switch
             label="Previous container"
-            checked={previous}
+            checked={wanted.previous}
             onChange={(checked) => void setWanted({ previous: checked })}
           />
         )}

@@ -1,6 +1,6 @@
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import { client, errorData, type Ref } from '@/client/api.ts';
-import { followLog, type Log, MOST_LINES } from './follow.ts';
+import { followLog, type Log, TAILS } from './follow.ts';
 
 export interface LogSource extends Ref {
   pod: string;
@@ -21,7 +21,11 @@ export interface Run {
 }
 
 /** Follows a container's log while the tab is visible. */
-export function useLog({ namespace, name, pod, container, previous }: LogSource, { running, restarts }: Run): Log {
+export function useLog(
+  { namespace, name, pod, container, previous }: LogSource,
+  { running, restarts }: Run,
+  tail: number = TAILS[0],
+): Log {
   const [log, setLog] = useState<Log>({ lines: [], state: 'opening' });
   const hidden = useSyncExternalStore(
     onVisibilityChange,
@@ -35,15 +39,15 @@ export function useLog({ namespace, name, pod, container, previous }: LogSource,
     const { signal } = controller;
     const source = { namespace, name, pod, container, previous };
     void followLog({
-      open: (since) =>
-        client.application.logs.query({ ...source, ...(since && { since, tailLines: MOST_LINES }) }, { signal }),
+      open: (since, tailLines) => client.application.logs.query({ ...source, since, tailLines }, { signal }),
+      tail,
       isLive: running && !previous,
       isFinal: (error) => errorData(error)?.code === 'FORBIDDEN',
       report: (change) => setLog((last) => ({ ...last, ...change })),
       signal,
     });
     return () => controller.abort();
-  }, [namespace, name, pod, container, previous, running, restarts, hidden]);
+  }, [namespace, name, pod, container, previous, running, restarts, hidden, tail]);
 
   return log;
 }

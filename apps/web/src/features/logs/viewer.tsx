@@ -4,8 +4,9 @@ import { Button } from '@/ui/button.tsx';
 import { download } from '@/ui/copy.tsx';
 import { plural } from '@/ui/format.ts';
 import { Status } from '@/ui/status.tsx';
-import { type Line, MOST_LINES } from './follow.ts';
+import { type Line, TAILS } from './follow.ts';
 import { type LogSource, type Run, useLog } from './use-log.ts';
+import { useSearch } from './use-search.ts';
 
 const states = {
   opening: ['neutral', 'Opening'],
@@ -28,8 +29,11 @@ export function LogViewer({
   filter = '',
   height = 'h-[calc(100dvh-23rem)] min-h-72',
 }: ViewerProps): ReactNode {
-  const { lines, state, error } = useLog(source, run);
-  const shown = lines.filter(({ text }) => text.toLowerCase().includes(filter.toLowerCase()));
+  const [tail, setTail] = useState<number>(TAILS[0]);
+  const { lines, hasEarlier, state, error } = useLog(source, run, tail);
+  const matches = useSearch(source, run.restarts, filter, lines);
+  const shown = filter ? matches.lines : lines;
+  const longerTail = !filter && hasEarlier && TAILS.find((each) => each > Math.max(tail, lines.length));
   const scroller = useRef<HTMLDivElement>(null);
   const [atEnd, setAtEnd] = useState(true);
   useLayoutEffect(() => {
@@ -44,9 +48,13 @@ export function LogViewer({
       <div className="flex h-10 items-center gap-3 border-b pr-1 pl-4 text-xs">
         <Status tone={tone}>{label}</Status>
         <span className="ml-auto text-muted tabular-nums">
-          {lines.length === MOST_LINES && !filter && 'The last '}
-          {plural(shown.length, 'line')}
+          {filter ? matches.count : `${hasEarlier ? 'The last ' : ''}${plural(lines.length, 'line')}`}
         </span>
+        {longerTail && (
+          <Button variant="ghost" onClick={() => setTail(longerTail)}>
+            Load earlier lines
+          </Button>
+        )}
         <Button variant="ghost" icon={Download} aria-label="Download these lines" onClick={save} />
       </div>
       <div
@@ -65,7 +73,7 @@ export function LogViewer({
         {error && <p className="px-4 py-2 font-sans text-sm text-bad">{error}</p>}
         {!error && shown.length === 0 && state !== 'opening' && (
           <p className="py-12 text-center font-sans text-sm text-muted">
-            {lines.length > 0 ? 'No line matches.' : 'The container has written nothing.'}
+            {filter ? matches.none : 'The container has written nothing.'}
           </p>
         )}
       </div>
