@@ -146,7 +146,7 @@ for (const [version, program] of [
     const upgraded = async (name: string, ...settings: string[]) => {
       const values = ['image.pullPolicy=Never', ...settings].join(',');
       await cluster.run(program, ['install', name, join(folder, 'charts', name), '-n', ns.name, '--set', values]);
-      await cluster.run(program, ['upgrade', name, chart(name), '-n', ns.name, '--reuse-values']);
+      await cluster.run(program, ['upgrade', name, chart(name), '-n', ns.name, '--reset-then-reuse-values']);
       return (await ns.get('deployment', name)).spec;
     };
     const [berth, secretServer] = await Promise.all([

@@ -1,4 +1,5 @@
 import { createServer } from 'node:http';
+import { names } from '@berth/application';
 import { eventually, installCrd, listen } from '@berth/testing';
 import { test } from '@berth/testing/vitest';
 import { expect } from 'vitest';
@@ -42,6 +43,8 @@ test("today's build takes over from release 0.1: no pod restarts, and everything
   const [appPods, objects] = [await runningContainers(ns, 'app'), await contentsOfObjects(ns)];
   // These two lose their owner reference, which their stamp covers.
   for (const name of ['shop-db', 'shop-db-admin']) delete objects[`Secret/${name}`].annotations['delivion.io/stamp'];
+  // The key Secret keeps its key, and gets the state that only the status had.
+  delete objects[`Secret/${names('shop').externalSecretKey}`].annotations['delivion.io/stamp'];
   // Its rollouts get safer defaults, which are no part of the pod template.
   delete objects['Deployment/shop'].annotations['delivion.io/stamp'];
   const { strategy: _, progressDeadlineSeconds: __, ...kept } = objects['Deployment/shop'].spec;

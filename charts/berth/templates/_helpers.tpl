@@ -43,7 +43,7 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
 {{- define "berth.env" }}
 {{- $oidc := .Values.auth.oidc }}
 {{- $remote := .Values.cluster.kubeconfigSecret.name }}
-{{- $historyCa := (.Values.history.caSecret).name }}
+{{- $historyCa := .Values.history.caSecret.name }}
 {{- $plain := dict
   "BERTH_HOST" "::"
   "BERTH_PORT" "3000"
@@ -52,9 +52,9 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
   "BERTH_LOG_LEVEL" .Values.logLevel
   "BERTH_NAMESPACE" (join "," .Values.namespaces)
   "BERTH_ALLOW_SOURCES" (join "," .Values.allowSources)
-  "BERTH_ALLOW_KINDS" (join "," (.Values.allowKinds | default list))
+  "BERTH_ALLOW_KINDS" (join "," .Values.allowKinds)
   "BERTH_POSTGRES_IMAGE" .Values.postgresImage
-  "BERTH_APPLICATION_METRICS" (and (.Values.monitoring).applications "true")
+  "BERTH_APPLICATION_METRICS" (and .Values.monitoring.applications "true")
   "BERTH_PUBLIC_URL" (include "berth.publicUrl" .)
   "BERTH_HISTORY_DAYS" (int .Values.history.days)
   "PGSSLMODE" (and $historyCa "verify-full")

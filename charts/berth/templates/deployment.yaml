@@ -6,9 +6,8 @@
 {{- end }}
 {{- $kubeconfig := .Values.cluster.kubeconfigSecret }}
 {{- $ca := .Values.auth.oidc.caSecret }}
-{{- /* `helm upgrade --reuse-values` leaves out the values that are newer than the release. */}}
-{{- $delay := int (.Values.shutdownDelaySeconds | default 5) }}
-{{- $historyCa := .Values.history.caSecret | default dict }}
+{{- $delay := int .Values.shutdownDelaySeconds }}
+{{- $historyCa := .Values.history.caSecret }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -104,7 +103,7 @@ spec:
         - name: history-ca
           secret:
             secretName: {{ quote $historyCa.name }}
-            items: [{key: {{ $historyCa.key | default "ca.crt" | quote }}, path: ca.crt}]
+            items: [{key: {{ quote $historyCa.key }}, path: ca.crt}]
         {{- end }}
       {{- range $field, $value := pick .Values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
       {{- if $value }}

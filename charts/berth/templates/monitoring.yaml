@@ -1,8 +1,8 @@
-{{- $monitoring := .Values.monitoring | default dict }}
-{{- if and (or ($monitoring.alerts).enabled ($monitoring.grafana).enabled) (not $monitoring.applications) }}
+{{- $monitoring := .Values.monitoring }}
+{{- if and (or $monitoring.alerts.enabled $monitoring.grafana.enabled) (not $monitoring.applications) }}
 {{- fail "The alerts and the Grafana dashboard need monitoring.applications=true." }}
 {{- end }}
-{{- if ($monitoring.alerts).enabled }}
+{{- if $monitoring.alerts.enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
@@ -10,7 +10,7 @@ metadata:
   labels: {{- include "berth.labels" . | fromYaml | merge (deepCopy ($monitoring.alerts.labels | default dict)) | toYaml | nindent 4 }}
 spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
 {{- end }}
-{{- if ($monitoring.grafana).enabled }}
+{{- if $monitoring.grafana.enabled }}
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -15,9 +15,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 
 {{/* OpenShift assigns ids from the namespace's range and refuses others, so the default ones are left out there. */}}
 {{- define "secret-server.podSecurityContext" }}
-{{- /* For `helm upgrade --reuse-values` from a release that had no such value. */}}
-{{- $default := dict "runAsNonRoot" true "runAsUser" 1000 "runAsGroup" 1000 "fsGroup" 1000 "seccompProfile" (dict "type" "RuntimeDefault") }}
-{{- $context := .Values.podSecurityContext | default $default }}
+{{- $context := .Values.podSecurityContext | default dict }}
 {{- if and (.Capabilities.APIVersions.Has "security.openshift.io/v1") (not .Values.keepIdsOnOpenShift) }}
 {{- range list "runAsUser" "runAsGroup" "fsGroup" }}
 {{- if eq (int (get $context .)) 1000 }}{{ $context = omit $context . }}{{ end }}

@@ -1,5 +1,4 @@
-{{- /* `helm upgrade --reuse-values` leaves out the values that are newer than the release. */}}
-{{- $delay := int (.Values.shutdownDelaySeconds | default 5) }}
+{{- $delay := int .Values.shutdownDelaySeconds }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:

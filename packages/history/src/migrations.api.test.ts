@@ -49,16 +49,20 @@ describe.for(useDialects())('on $dialect', ({ dialect, newDatabase }) => {
     expect(migrated).not.toEqual(await catalog(await newDatabase(), sqlFor(drifted)));
   });
 
-  test("the tables of release 0.1 keep their rows, and still take that release's writes", async () => {
+  test("the tables of release 0.1 keep their rows, get their summaries, and still take that release's writes", async () => {
     const url = await newDatabase();
     const [initial] = readMigrations(dialect);
     const insert = (generation) => `
       INSERT INTO "Revision" ("application", "uid", "generation", "at", "spec")
       VALUES ('team/shop', 'uid-1', ${generation}, 1, '${JSON.stringify(specWith(`v${generation}`))}');`;
-    await catalogs[dialect](url, `${CREATE_MIGRATIONS_TABLE}; ${pendingScript([initial], [])} ${insert(1)}`);
+    await catalogs[dialect](
+      url,
+      `${CREATE_MIGRATIONS_TABLE}; ${pendingScript([initial], [])} ${insert(1)} ${insert(2)}`,
+    );
     await write(url, []);
-    await catalogs[dialect](url, insert(2));
+    await catalogs[dialect](url, insert(3));
     expect(await open(url).revisions(shop)).toMatchObject([
+      { generation: 3 },
       { generation: 2, changed: { fields: [{ before: 'v1', after: 'v2' }] } },
       { generation: 1 },
     ]);

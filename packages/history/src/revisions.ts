@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import type { CurrentRevision, FieldChange, HealthState } from '@berth/application';
-import { compareSpecs } from './compare.ts';
 import type { Connection } from './database/connection.ts';
 import { type ApplicationRef, applicationKey, isoTime, type StoredSpec, toStoredSpec } from './rows.ts';
 
@@ -47,17 +46,6 @@ export async function readRevision(
   return row ? { ...toStoredSpec(row), uid: row.uid, generation: row.generation } : undefined;
 }
 
-/** For a revision that an earlier release stored without a summary. */
-async function changesBetween(
-  connection: Connection,
-  ref: ApplicationRef,
-  ids: number[],
-): Promise<ChangeSummary | undefined> {
-  await setImmediate();
-  const [from, to] = await Promise.all(ids.map((id) => readRevision(connection, ref, id)));
-  return from && to && summarizeChanges(compareSpecs(from, to).changes);
-}
-
 export async function listRevisions(connection: Connection, ref: ApplicationRef): Promise<RevisionSummary[]> {
   const rows = await connection.db.revision.findMany({
     where: { application: applicationKey(ref) },
@@ -65,22 +53,15 @@ export async function listRevisions(connection: Connection, ref: ApplicationRef)
     orderBy: { id: 'desc' },
     take: REVISIONS_KEPT,
   });
-  const summaries: RevisionSummary[] = [];
-  for (const [index, { id, uid, generation, at, actor, changed, health, reason, wasReady }] of rows.entries()) {
-    const previous = rows[index + 1]?.uid === uid ? rows[index + 1] : undefined;
-    summaries.push({
-      id,
-      uid,
-      generation,
-      at: isoTime(at),
-      actor: actor ?? undefined,
-      changed: changed
-        ? (JSON.parse(changed) as ChangeSummary)
-        : previous && (await changesBetween(connection, ref, [previous.id, id])),
-      health: health ? { state: health as HealthState, reason: reason ?? undefined, wasReady: !!wasReady } : undefined,
-    });
-  }
-  return summaries;
+  return rows.map(({ id, uid, generation, at, actor, changed, health, reason, wasReady }) => ({
+    id,
+    uid,
+    generation,
+    at: isoTime(at),
+    actor: actor ?? undefined,
+    changed: changed ? (JSON.parse(changed) as ChangeSummary) : undefined,
+    health: health ? { state: health as HealthState, reason: reason ?? undefined, wasReady: !!wasReady } : undefined,
+  }));
 }
 
 export async function listCurrentRevisions(

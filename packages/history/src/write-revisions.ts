@@ -30,6 +30,9 @@ function withLateDiff(row: EntryRow, previous: SpecColumns, spec: SpecColumns): 
   return { ...withActor(row, isTraceable ? row.actor : null), changes: toChangesColumn([edit, ...objectChanges(row)]) };
 }
 
+export const summaryBetween = (previous: SpecColumns, spec: SpecColumns): string =>
+  JSON.stringify(summarizeChanges(compareSpecs(toStoredSpec(previous), toStoredSpec(spec)).changes));
+
 function toRevision(row: EntryRow, spec: SpecColumns): NewRevision {
   const { uid, generation, at, actor } = row;
   const edit = row.trigger === 'created' ? undefined : objectChanges(row).find(({ kind }) => kind === KIND);
@@ -71,9 +74,13 @@ export async function writeRevisions({ db, sql }: Transaction, entries: PendingE
     }
     const previous = row.late && (await previousOf(row));
     const completed = previous ? withLateDiff(row, previous, spec) : row;
+    const revision = toRevision(completed, spec);
+    // An entry lacks the edit if the operator never saw the spec before it.
+    const before = !revision.changed && row.generation > 1 && (await previousOf(row));
+    if (before) revision.changed = summaryBetween(before, spec);
     supersede(row);
     seen.add(revisionKey(row));
-    added.push(toRevision(completed, spec));
+    added.push(revision);
     rows.push(completed);
   }
   const outdated = known.filter((each) => each.supersededAt === null && superseded.has(each.uid)).map(({ id }) => id);

@@ -39,8 +39,6 @@ const userSchema = z
   .object({
     token: text,
     tokenFile: text,
-    /** Unknown to kubectl, but release 0.1 read it. */
-    'token-file': text,
     'client-certificate': text,
     'client-certificate-data': text,
     'client-key': text,
@@ -95,7 +93,7 @@ function resolvePaths({ clusters = [], users = [] }: File, folder: string): void
   }
   for (const { user } of users) {
     if (!user) continue;
-    user.tokenFile = resolve(user.tokenFile) ?? user['token-file'];
+    user.tokenFile = resolve(user.tokenFile);
     user['client-certificate'] = resolve(user['client-certificate']);
     user['client-key'] = resolve(user['client-key']);
     // A bare name is looked up in PATH.

@@ -33,7 +33,7 @@ export const requiredRights: Rule[] = [
   { apiGroups: ['autoscaling'], resources: ['horizontalpodautoscalers'], verbs: ['list', 'watch'] },
 ];
 
-/** Release 0.1 didn't ask for these. Without one, only what needs it fails, and says so. */
+/** An administrator may withhold these. Without one, only what needs it fails, and says so. */
 export const optionalRights: Rule[] = [
   // For the databases' figures.
   { apiGroups: [''], resources: ['pods/portforward'], verbs: ['get', 'create'] },

@@ -59,8 +59,8 @@ export interface Reader extends CacheReader {
   secret(name: string): Promise<Record<string, Buffer> | undefined>;
   /** The message of a StatefulSet's or a Job's last event, if it says that the API server rejected a pod. */
   podCreationError(owner: KubeObject): Promise<string | undefined>;
-  /** Release 0.1 remembered the external secret's state in the status alone. */
-  earlierSecretState(): ExternalSecretStatus | undefined;
+  /** The external secret's state in the status, for while its key Secret is deleted or has none. */
+  reportedSecretState(): ExternalSecretStatus | undefined;
 }
 
 /** The administrator's settings that plans depend on. */

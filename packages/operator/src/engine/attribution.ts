@@ -1,4 +1,4 @@
-import { GROUP, isTree, LABELS, OPERATOR_MANAGER } from '@berth/application';
+import { isTree, LABELS, OPERATOR_MANAGER } from '@berth/application';
 import type { KubeObject, ManagedFields } from '@berth/kube';
 import { BOOKKEEPING, STAMP } from '@berth/plan';
 import { type FieldPath, keyValue, type PathStep, withDefault } from './field-path.ts';
@@ -27,9 +27,6 @@ const SHARED: Record<string, string[]> = {
   Service: ['spec.loadBalancerIP'],
   Ingress: ['spec.ingressClassName', 'spec.rules'],
 };
-
-/** Release 0.1 listed here the labels and annotations that it had left to a controller. */
-const CONCEDED = `${GROUP}/conceded`;
 
 // In managedFields an empty struct looks like an atomic one. These are the structs that are often written empty.
 const NEVER_ATOMIC = ['resources', 'securityContext', 'metadata'];
@@ -83,7 +80,6 @@ function attribute({ apiVersion: _, kind, metadata, ...rest }: KubeObject & { st
   const entries = metadata.managedFields ?? [];
   const result: Attribution = { given: [], edits: [], isTracked: entries.length > 0 };
   if (!result.isTracked) return result;
-  const conceded = metadata.annotations?.[CONCEDED]?.split(',').concat(`annotations:${CONCEDED}`) ?? [];
 
   function visit(path: FieldPath, value: unknown, owners: Owner[]): void {
     const name = path.at(-1);
@@ -92,19 +88,17 @@ function attribute({ apiVersion: _, kind, metadata, ...rest }: KubeObject & { st
     if (owners.length === 0 && name !== 'metadata') return void result.given.push({ path, value });
     // A shortcut, since most long lists are Berth's alone.
     const isOwn = ({ role, fields }: Owner): boolean => role === 'berth' && covers(fields, value);
-    if (Array.isArray(value) && conceded.length === 0 && owners.some(isOwn)) return;
+    if (Array.isArray(value) && owners.some(isOwn)) return;
     const isGranular = typeof name === 'string' && NEVER_ATOMIC.includes(name);
     const whole = isGranular ? [] : owners.filter(({ fields }) => Object.keys(fields).length === 0);
     if (whole.length === 0) {
       for (const [step, child, its] of childrenOf(value, owners)) visit([...path, step], child, its);
       return;
     }
-    if (conceded.length === 0 && owners.some(({ role }) => role === 'berth')) return;
+    if (owners.some(({ role }) => role === 'berth')) return;
     const dotted = path.map((step) => (typeof step === 'string' ? step : '*')).join('.');
     const isShared = ANY_METADATA.test(dotted) || SHARED[kind]?.includes(dotted);
-    if (conceded.includes(dotted.replace(/^metadata\.(\w+)\./, '$1:'))) result.given.push({ path, value });
-    else if (owners.some(({ role }) => role === 'berth')) return;
-    else if (isShared && owners.some(({ role }) => role === 'controller')) result.given.push({ path, value });
+    if (isShared && owners.some(({ role }) => role === 'controller')) result.given.push({ path, value });
     else result.edits.push(path);
   }
 

@@ -1,15 +1,5 @@
 import { type ApplicationResource, type Component, LABELS } from '@berth/application';
-import {
-  isKubeError,
-  isNewer,
-  type Job,
-  type Kind,
-  type KubeClient,
-  type KubeObject,
-  keyOf,
-  kinds,
-  type Pod,
-} from '@berth/kube';
+import { isNewer, type Job, type Kind, type KubeClient, type KubeObject, keyOf, kinds, type Pod } from '@berth/kube';
 import { belongsTo, type CacheReader, endOf, isPodOf, type Reader } from '@berth/plan';
 import type { Caches } from '../cache/caches.ts';
 import type { ReferencedSecrets } from '../cache/referenced-secrets.ts';
@@ -62,7 +52,7 @@ export function reader(
   return {
     ...cached,
     secret: (name) => secrets.read({ namespace, name }),
-    earlierSecretState: () => resource.status?.externalsecret,
+    reportedSecretState: () => resource.status?.externalsecret,
     async find<T extends KubeObject>(kind: Kind<T>, name: string) {
       const known = cached.get(kind, name);
       const fresh = known ? undefined : await client.get(kind, { namespace, name });
@@ -76,10 +66,7 @@ export function reader(
       return [...pods.filter((pod) => !isLate(pod)), ...fresh.filter(isLate).map(trimPod)];
     },
     async podCreationError({ metadata: { uid } }) {
-      const events = await client
-        .list(kinds.event, { namespace, fieldSelector: `involvedObject.uid=${uid}` })
-        // The RBAC rules of release 0.1 don't allow it.
-        .catch((error: unknown) => (isKubeError(error, 403) ? [] : Promise.reject(error as Error)));
+      const events = await client.list(kinds.event, { namespace, fieldSelector: `involvedObject.uid=${uid}` });
       const [last] = events.sort((a, b) => (isNewer(a.metadata.resourceVersion, b.metadata.resourceVersion) ? -1 : 1));
       return last?.reason === 'FailedCreate' && !last.message?.includes('already exists') ? last.message : undefined;
     },

@@ -60,7 +60,7 @@ export function externalSecretObserver({
       // The objects of a deleted Application of this name may not have been collected yet.
       const isOwn = keySecret?.metadata.ownerReferences?.every(({ uid }) => uid === app.uid) ?? true;
       const storedText = isOwn ? decode(keySecret).state : undefined;
-      const stored = storedText ? parseJson<ExternalSecretStatus>(storedText) : (read.earlierSecretState() ?? {});
+      const stored = storedText ? parseJson<ExternalSecretStatus>(storedText) : (read.reportedSecretState() ?? {});
       const target = await findTarget(app, read, stored);
       // It resumes from the stored state, so that a restart causes no fetch, write or rollout.
       const subscription =
@@ -86,7 +86,6 @@ export function externalSecretObserver({
         isCurrent: subscription.isCurrent(source),
         firstFetchMs: subscription.firstFetchMs,
         stored,
-        isInKeySecret: storedText !== undefined || !keySecret,
         targetKeys: target && Object.keys(target.data ?? {}).sort(),
       };
     },

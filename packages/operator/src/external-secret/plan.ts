@@ -1,4 +1,4 @@
-import { type Application, differ, type ExternalSecret, type ExternalSecretStatus, names } from '@berth/application';
+import { type Application, type ExternalSecret, type ExternalSecretStatus, names } from '@berth/application';
 import { desired, type Plan } from '@berth/plan';
 import { FETCHING, failing, SUSPENDED, synced } from './readiness.ts';
 import { renderBinding, renderKeySecret, renderTargets } from './render.ts';
@@ -10,9 +10,8 @@ export interface Observed {
   last: LastFetch;
   /** The last fetch was for the source that the spec has now. */
   isCurrent: boolean;
-  /** The state that was last written, and whether it is stored in the key Secret. */
+  /** The state that was last written. */
   stored: ExternalSecretStatus;
-  isInKeySecret?: boolean;
   /** The keys of the target that `stored` describes, if it is still there. */
   targetKeys?: string[];
   /** For how long the very first fetch has been running, while it does. */
@@ -29,10 +28,7 @@ export function planExternalSecret(app: Application, source: ExternalSecret, obs
   const target = { target: source.target, name: names(app.name).externalSecret };
   const state: ExternalSecretStatus = { ...(lastGood ? { ...target, ...details } : stored), ...last, keys: undefined };
   const targets = lastGood ? renderTargets(app, source, values, lastGood.fileOnlyKeys ?? []) : [];
-  // A key Secret of release 0.1 stays as it is until there is a new state to record.
-  const hasState = observed.isInKeySecret || differ(state, { ...stored, keys: undefined });
-  const key =
-    last.source === undefined ? undefined : renderKeySecret(app, observed.hashKey, hasState ? state : undefined);
+  const key = last.source === undefined ? undefined : renderKeySecret(app, observed.hashKey, state);
   return {
     sequences: [desired([...targets, key])],
     prune: lastGood ? undefined : 'never',

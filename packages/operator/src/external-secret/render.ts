@@ -14,8 +14,8 @@ const VOLUME = 'berth-external-secret';
 export const valuesOf = (target: Target): Values => (target.kind === 'Secret' ? decode(target) : (target.data ?? {}));
 
 /** The key Secret: the HMAC key, and the state of the last fetch and write. */
-export function renderKeySecret(app: Application, key: string, state: ExternalSecretStatus | undefined): Secret {
-  const data = { key, ...(state && encode({ state: JSON.stringify(state, STATE_FIELDS) })) };
+export function renderKeySecret(app: Application, key: string, state: ExternalSecretStatus): Secret {
+  const data = { key, ...encode({ state: JSON.stringify(state, STATE_FIELDS) }) };
   return ownedBy(app, 'externalsecret', {
     apiVersion: 'v1',
     kind: 'Secret',

@@ -47,7 +47,7 @@ export interface SubscriptionOptions {
 /** All that decides which values a fetch gives. */
 export function originOf(source: ExternalSecret): string {
   const { url, type, path, tokenSecretRef: token, caSecretRef: ca, secretRef, headers, vault, decode } = source;
-  // A source of release 0.1 keeps its text, so that an upgrade causes no fetch.
+  // This text's hash is stored. Unset fields add nothing to it, so that a new field causes no fetch.
   const more = [secretRef, headers, vault, decode].filter(Boolean);
   return JSON.stringify([url, type, path, token?.name, token?.key, ca?.name, ca?.key, ...more]);
 }

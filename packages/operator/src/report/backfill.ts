@@ -21,9 +21,7 @@ interface BackfillContext {
   requestHealthRecord(key: string): void;
 }
 
-/**
- * Fills in the current revision's health and fingerprints, if an earlier release or another key left it without them.
- */
+/** Fills in the current revision's health if that never settled, and its fingerprints if they aren't of this key. */
 function fillIn(context: BackfillContext, revision: CurrentRevision, { metadata, spec }: ApplicationResource): void {
   const { recorder } = context;
   if (metadata.generation !== revision.generation) return;

@@ -35,10 +35,6 @@ const SETTING_UP = {
   deadline: { ms: 10 * 60_000, advice: "That has lasted too long: see the primary's log, and what holds locks." },
 };
 
-/** Whether the spec asks for something that the agent of release 0.1 can't do. */
-export const needsCurrentAgent = ({ database }: Application): boolean =>
-  !!(database.archive ?? database.maxDisksize ?? database.roles ?? database.extensions) || !!database.pooler;
-
 /** Each keeps its stored password, so one that is removed and added again gets a new one. */
 export function loadRoles({ database }: Application, admin: Secret | undefined, generate = randomSecret): Roles {
   const stored = new Map(Object.entries(parseJson<{ roles: Roles }>(decode(admin)[SETUP_KEY]).roles ?? {}));

@@ -32,13 +32,6 @@ test('a gap names its start only if a window has ended', () => {
   expect(gap([])).toContain('has a gap, since');
 });
 
-test('a member of release 0.2 that refuses a bucket with a dot gets the cure', () => {
-  const message = "pgBackRest failed: 'a.b' is not valid for option 'repo1-s3-bucket'.";
-  expect(degraded(shop('1'), { failure: { reason: 'ArchiveFailed', message } })[0].message).toMatch(
-    /needs pgBackRest 2\.58.*update-database/,
-  );
-});
-
 test("a copy's message gives a claim that is new each time, and means nothing to another Application", () => {
   const offered = (app) => degraded(app, { isCopy: true })[0].message.split('archive-writer=')[1];
   const first = offered(shop('11111111-a'));

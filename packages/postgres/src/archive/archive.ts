@@ -23,12 +23,6 @@ const FIRST_BACKUP = {
   deadline: { ms: 12 * 3_600_000, advice: "That has lasted too long: see the primary's log." },
 };
 
-/** Members that still run the scripts of release 0.2 give only pgBackRest's first line. */
-const inFull = (message: string): string =>
-  message.includes("not valid for option 'repo1-s3-bucket'")
-    ? `A bucket with a dot in its name needs pgBackRest 2.58. Berth's own image has that, once ${ACTIONS.updateDatabase} is set.`
-    : message;
-
 function findings(
   { failure, backupFailure, dropped, gap }: ArchiveReport,
   { behindSince, windows }: KnownArchive,
@@ -39,7 +33,7 @@ function findings(
     ? 'WAL has been dropped to keep the disk from filling, and a new base backup will close that gap.'
     : 'The app goes on writing, and the WAL waits on the volume.';
   const lost = `The archive has a gap${end ? ` after ${end}` : ''}, since WAL was dropped or lost. A new base backup is closing it.`;
-  if (failure) return [{ reason: failure.reason as Reason, message: `${inFull(failure.message)} ${behind} ${next}` }];
+  if (failure) return [{ reason: failure.reason as Reason, message: `${failure.message} ${behind} ${next}` }];
   return [
     ...(gap ? [{ reason: 'ArchiveGap' as const, message: lost }] : []),
     ...(backupFailure

@@ -23,7 +23,7 @@ export function describe(operation: Operation): string {
 
 export function restoreStatus(operation: Operation, kept: Kept[] = [], uploadPod?: string): RestoreStatus {
   const { step, request, startedAt, since, leftOut } = operation;
-  // The undo of an earlier release is a time or a dump.
+  // Only kept data can be gone. A migrated operation's undo is a time or a dump.
   const isGone = operation.undo?.startsWith('before-') && !kept.some(({ name }) => name === operation.undo);
   const undo = isGone ? undefined : operation.undo;
   return {

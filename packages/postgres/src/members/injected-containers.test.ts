@@ -22,10 +22,8 @@ test("a member's container is found by its name", () => {
   expect(members).toMatchObject([{ state: 'running', running: true, healthy: true }]);
 });
 
-test.for([
-  ['{"available": ["20260102T000000Z", "20260101T000000Z"], "text": ""}'],
-  ['20260101T000000Z 20260102T000000Z'],
-])("a Job's container is found by its name, and its message %s is read", ([message]) => {
+test("a Job's container is found by its name, and its message is read", () => {
+  const message = '{"available": ["20260102T000000Z", "20260101T000000Z"], "text": ""}';
   const metadata = { name: 'job', uid: 'owner', labels: { 'delivion.io/task': 'backup' } };
   const job = { metadata, status: { conditions: [{ type: 'Complete', status: 'True' }] } };
   const observed = { ...NOTHING_OBSERVED, jobs: [job], pods: [podWith({ name: 'backup', state: done(message) })] };

@@ -1,6 +1,5 @@
 import type { Application } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { applicationOwners } from '@berth/plan';
 import { SCOPE_LABEL } from '../layout.ts';
 import type { Observed } from '../observe.ts';
 
@@ -12,12 +11,7 @@ export function findLeftovers(app: Application, observed: Observed): KubeObject[
   const { statefulSet, claims, backupClaim, store, hasData } = observed;
   const patroniState = observed.configMaps.filter(({ metadata }) => metadata.labels?.[SCOPE_LABEL]);
   const allClaims = [...claims, ...(backupClaim ? [backupClaim] : [])];
-  // Release 0.1 left deletionPolicy to the garbage collector. Adopting what it hasn't deleted yet would give a broken
-  // database.
-  const awaitsGarbageCollection = [...allClaims, ...patroniState]
-    .flatMap(applicationOwners)
-    .some(({ uid }) => uid !== app.uid);
-  if (awaitsGarbageCollection || (!statefulSet && claims.some(({ metadata }) => metadata.deletionTimestamp))) return [];
+  if (!statefulSet && claims.some(({ metadata }) => metadata.deletionTimestamp)) return [];
   // With Patroni's old state, members on new volumes wait forever for a leader. So do those whose initdb was
   // interrupted.
   const isStateStale = store.initialize === '' || (store.initialize !== undefined && claims.length === 0);

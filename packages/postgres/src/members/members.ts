@@ -4,21 +4,20 @@ import { containerStatus, isPodReady, parseJson } from '@berth/plan';
 import { ordinalOf, POSTGRES_CONTAINER, RESTART_ANNOTATION, SETTINGS_ANNOTATION, SETUP_ANNOTATION } from '../layout.ts';
 import type { GenerationReport } from '../messages/data.ts';
 import type { AgentReport } from '../messages/member.ts';
+import { migratedReport } from '../state/migrations/members.ts';
 import { IDENTITY_ANNOTATION } from './cloud-identity.ts';
 import { type PatroniState } from './patroni-state.ts';
 
 const REPORT = `${GROUP}/report`;
 const GENERATIONS = `${GROUP}/generations`;
 
-/** The pod annotation that Patroni writes. The members of release 0.1 report in its tags. */
+/** The pod annotation that Patroni writes. */
 interface PatroniStatus {
   state: string;
   role: string;
   replication_state: string;
   timeline: number;
   xlog_location: number;
-  pending_restart: boolean;
-  tags: Partial<Record<`berth_${'secret' | 'login' | 'major' | 'parameters' | 'restarted'}`, string>>;
 }
 
 export interface Member extends MemberStatus {
@@ -47,13 +46,6 @@ const MOST_LAG_BYTES = 16 * 1024 * 1024;
 
 const patroniStatus = (pod?: Pod): Partial<PatroniStatus> => parseJson(pod?.metadata.annotations?.status);
 
-function reportOf(pod: Pod): AgentReport {
-  const { tags, pending_restart } = patroniStatus(pod);
-  if (!tags?.berth_secret) return parseJson(pod.metadata.annotations?.[REPORT]);
-  const { berth_secret: secret, berth_login: login, berth_major: major, berth_restarted: restarted } = tags;
-  return { secret, login, major, restarted, parameters: tags.berth_parameters, pendingRestart: pending_restart };
-}
-
 const isEvicted = ({ metadata, status }: Pod): boolean =>
   !!metadata.deletionTimestamp &&
   !!status?.conditions?.some(({ type, status }) => type === 'DisruptionTarget' && status === 'True');
@@ -81,7 +73,7 @@ export function readMembers(pods: Pod[], statefulSet: StatefulSet | undefined, s
   const members = own.map((pod): Member => {
     const { name, annotations = {}, deletionTimestamp } = pod.metadata;
     const { state, role, replication_state, timeline, xlog_location = 0 } = patroniStatus(pod);
-    const report = reportOf(pod);
+    const report = migratedReport(pod) ?? parseJson<AgentReport>(annotations[REPORT]);
     // The status annotation of a dead or frozen member is stale.
     const running = !deletionTimestamp && containerStatus(pod, POSTGRES_CONTAINER)?.state?.running !== undefined;
     const ready = isPodReady(pod) && state === 'running' && !report.hanging;

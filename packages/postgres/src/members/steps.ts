@@ -1,8 +1,8 @@
 import { type Application, MAX_CLUSTER_SIZE, type Reason } from '@berth/application';
 import { type Finding, progressing, type Readiness } from '@berth/plan';
-import { needsCurrentAgent } from '../access/setup.ts';
 import { ordinalOf } from '../layout.ts';
 import type { Observed } from '../observe.ts';
+import { needsCurrentAgent } from '../state/migrations/members.ts';
 import { isUpdateAsked } from './image.ts';
 import { type Member, primaryOf } from './members.ts';
 

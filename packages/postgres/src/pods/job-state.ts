@@ -23,11 +23,9 @@ export interface JobState<Result = unknown> {
 
 const OUT_OF_MEMORY = 'It ran out of memory. Raise the memory limit in backup.resources.';
 
-/** scripts/jobs/job.py writes JSON. The check writes text, and the backup of release 0.1 wrote names, oldest first. */
-function readMessage(message: string): { text?: string; reason?: Reason; available?: string[] } {
-  if (message.startsWith('{')) return parseJson(message);
-  return /^(\d{8}T\d{6}Z ?)+$/.test(message) ? { available: message.split(' ').toReversed() } : { text: message };
-}
+/** python/jobs/job.py writes JSON, and the check writes text. */
+const readMessage = (message: string): { text?: string; reason?: Reason; available?: string[] } =>
+  message.startsWith('{') ? parseJson(message) : { text: message };
 
 /** How the live Job of this name is doing. */
 export function jobState<Result extends object>(

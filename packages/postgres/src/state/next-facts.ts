@@ -1,10 +1,10 @@
 import type { Application } from '@berth/application';
-import { needsCurrentAgent } from '../access/setup.ts';
 import type { DataPlan } from '../data/plan.ts';
 import { isUpdateAsked } from '../members/image.ts';
 import { primaryOf } from '../members/members.ts';
 import type { Observed } from '../observe.ts';
 import type { Facts } from './facts.ts';
+import { needsCurrentAgent } from './migrations/members.ts';
 
 /** What this reconcile records on the volumes. */
 export function nextFacts(

@@ -22,7 +22,7 @@ const causes: Record<SignInCause, [Tone, string]> = {
   ],
   cluster: ['bad', "Berth can't reach the cluster to check who you are. Try again in a moment."],
   busy: ['warn', 'The cluster is too busy to check who you are. Try again in a moment.'],
-  store: ['bad', "Your tokens are too large for a cookie, and Berth couldn't store them. Its log has the cause."],
+  store: ['bad', "Berth couldn't store your tokens. Its log has the cause."],
   ended: ['warn', 'Your session has ended. It expired or was signed out, or the token behind it is no longer valid.'],
   'signed-out': ['good', 'You are signed out.'],
   'signed-out-here': [

@@ -31,8 +31,7 @@ export function apiHandler({ config, backend, sessions, synced }: ApiOptions): H
   return async (request) => {
     const refusal = refuseRequest(config, request);
     if (refusal) return refusal;
-    const cookies = new Headers();
-    const credential = await sessions.credentialOf(request, cookies);
+    const credential = await sessions.credentialOf(request);
     const response = await fetchRequestHandler({
       endpoint: '/api/trpc',
       req: request,
@@ -47,7 +46,6 @@ export function apiHandler({ config, backend, sessions, synced }: ApiOptions): H
     // An ingress that buffers or compresses would hold back a stream.
     response.headers.set('cache-control', 'no-store, no-transform');
     response.headers.set('x-accel-buffering', 'no');
-    for (const [name, value] of cookies) response.headers.append(name, value);
     return response;
   };
 }

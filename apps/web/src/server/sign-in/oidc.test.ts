@@ -52,10 +52,7 @@ async function setUp(quirks, env = {}) {
   const visit = async (url, method) => keep((await auth(request(url, method))).headers);
   const signIn = async (next = '/apps') =>
     visit(`/auth/callback?${provider.authorize(await visit(`/auth/oidc?next=${next}`))}`);
-  async function credential(sessions = one) {
-    const headers = new Headers();
-    return sessions.credentialOf(request(), headers).finally(() => keep(headers));
-  }
+  const credential = (sessions = one) => sessions.credentialOf(request());
   const files = () => readdirSync(path.join(dataDir, 'sessions')).map((name) => path.join(dataDir, 'sessions', name));
   return { provider, store, user, one, other, replica, visit, signIn, credential, files };
 }
@@ -115,20 +112,8 @@ test('a store that is away ends no session, and gets the renewed tokens once it 
   expect(await credential(replica())).toMatchObject({ renewable: true, expiresAt: 0 });
 });
 
-test("with release 0.1's rights the cookie holds the tokens, and with today's they move to the store", async () => {
-  const { provider, store, one, other, signIn, credential, files } = await setUp(PROVIDERS.Dex);
-  const read = vi.spyOn(store, 'read').mockImplementation(refusing);
-  await signIn();
-  later(61);
-  expect(await credential()).toSatisfy(isValid);
-  read.mockRestore();
-  later(61);
-  expect((await Promise.all([one, other].map(credential))).map(isValid)).toEqual([true, true]);
-  expect([provider.renewals, files().length]).toEqual([2, 1]);
-});
-
-test('tokens that fit neither the store nor a cookie get a message', async () => {
-  const { store, signIn } = await setUp(PROVIDERS.Entra);
+test.for(['Dex', 'Entra'])('with %s, tokens that the store refuses get a message', async (name) => {
+  const { store, signIn } = await setUp(PROVIDERS[name]);
   vi.spyOn(store, 'read').mockImplementation(refusing);
   expect(await signIn('/')).toBe('/sign-in?error=store');
 });

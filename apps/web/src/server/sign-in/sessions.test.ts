@@ -75,12 +75,10 @@ test("a sign-out ends that browser's cookies and streams, also in another proces
   expect(presented).toEqual([false, false, true, true]);
 });
 
-test('a cookie of release 0.1, which has no ID, works until it is signed out', async () => {
+test('a cookie with no ID, which no sign-out could end, is no session', async () => {
   const [sessions, headers] = [sessionsWith('a'), new Headers()];
   const cookie = await sessions.cookie(new Request('http://berth'), headers, 'session', 3600);
   await Object.assign(cookie, { token: 'k8s', endsAt: Date.now() + 3_600_000 }).save();
-  expect(await sessions.isPresented(requestWith(headers))).toBe(true);
-  await sessions.end(requestWith(headers));
   expect(await sessions.isPresented(requestWith(headers))).toBe(false);
 });
 

@@ -40,7 +40,7 @@ export class StoredTokens {
     this.#log = log;
   }
 
-  /** It leaves an existing entry as it is, and throws if the store can't be both read and written. */
+  /** It throws if the store can't be both read and written. */
   async add(key: string, tokens: Tokens, endsAt: number): Promise<void> {
     if (!(await this.#read(key)) && (await this.#write(key, { tokens, endsAt }))) this.#known.set(key, tokens);
     if (Date.now() - this.#cleanedUpAt < CLEAN_UP_MS) return;

@@ -1,8 +1,8 @@
-import { type ApplicationResource, names } from '@berth/application';
+import { type ApplicationResource, names, normalizeDatabase } from '@berth/application';
 import { type KubeObject, kinds } from '@berth/kube';
 import { applicationOwners, type CacheReader, type Step } from '@berth/plan';
 import { POSTGRES_CONTAINER, SCOPE_LABEL, SETTINGS_ANNOTATION } from '../../layout.ts';
-import { identitySteps } from '../../members/cloud-identity.ts';
+import { IDENTITY_ANNOTATION, identityDigest } from '../../members/cloud-identity.ts';
 import { readMembers } from '../../members/members.ts';
 import { readPatroniState } from '../../members/patroni-state.ts';
 import { settingsDigest } from '../../members/stateful-set.ts';
@@ -41,6 +41,22 @@ function annotateMembers(resource: ApplicationResource, read: CacheReader, image
   )
     .filter(({ outdated, pod }) => !outdated && !pod.metadata.annotations?.[SETTINGS_ANNOTATION])
     .map(({ pod }) => ({ annotate: pod, key: SETTINGS_ANNOTATION, value }));
+}
+
+/** Members of earlier releases lack the digest. They get it in place, so that only a later change replaces them. */
+function identitySteps({ metadata, spec }: ApplicationResource, read: CacheReader): Step[] {
+  const name = names(metadata.name).database;
+  const [account, statefulSet] = [read.get(kinds.serviceAccount, name), read.get(kinds.statefulSet, name)];
+  if (!statefulSet || spec.suspend) return [];
+  const wanted = normalizeDatabase(spec.database).pod?.serviceAccountAnnotations ?? {};
+  // The spec may have changed while Berth was stopped.
+  const applied = Object.keys(wanted).map((key) => [key, (account?.metadata.annotations ?? wanted)[key] ?? '']);
+  const value = identityDigest(Object.fromEntries(applied) as Record<string, string>);
+  return read
+    .pods()
+    .filter((pod) => pod.metadata.ownerReferences?.some(({ uid }) => uid === statefulSet.metadata.uid))
+    .filter((pod) => !pod.metadata.annotations?.[IDENTITY_ANNOTATION])
+    .map((pod) => ({ annotate: pod, key: IDENTITY_ANNOTATION, value }));
 }
 
 /** What a database's objects need before a plan is applied to them. That plan then stores the current version. */
