@@ -1,10 +1,15 @@
-// One file with every dependency, so that the package needs none.
+// A bundle with every dependency, so that the package needs none.
+import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
+await rm(`${import.meta.dirname}/../dist`, { recursive: true, force: true });
 await build({
   absWorkingDir: `${import.meta.dirname}/..`,
   entryPoints: ['src/program.ts'],
-  outfile: 'dist/program.mjs',
+  outdir: 'dist',
+  outExtension: { '.js': '.mjs' },
+  // What is imported on demand, such as client-node, is then not even parsed at the start.
+  splitting: true,
   bundle: true,
   platform: 'node',
   format: 'esm',

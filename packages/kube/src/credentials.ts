@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Agent, OutgoingHttpHeaders, RequestOptions } from 'node:http';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import type { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { type ConfigSource, type Context, readContext, readPem, type User } from './kubeconfig.ts';
 import { type Login, runLoginPlugin } from './login-plugin.ts';
 import { fetchLogin } from './login-relay.ts';
@@ -47,9 +47,10 @@ function staticToken({ token, tokenFile }: User): string | undefined {
 }
 
 /** client-node implements the deprecated `auth-provider`s, and keeps their renewed tokens in this object. */
-function authProviderOf({ user }: Context): KubeConfig | undefined {
+async function authProviderOf({ user }: Context): Promise<KubeConfig | undefined> {
   if (!user['auth-provider']) return undefined;
-  const config = new KubeConfig();
+  // It imports all of client-node's API classes, which would slow the start of every command.
+  const config = new (await import('@kubernetes/client-node/dist/config.js')).KubeConfig();
   const cluster = { name: 'unused', server: 'https://unused', skipTLSVerify: false };
   config.loadFromClusterAndUser(cluster, { name: 'user', authProvider: user['auth-provider'] });
   return config;
@@ -61,7 +62,7 @@ export class Credentials {
   readonly pool = new Pool();
   readonly logins: Logins;
   #current: Context;
-  #authProvider?: KubeConfig;
+  #authProvider?: Promise<KubeConfig | undefined>;
   readonly #reread: () => Context;
   #endpoint?: { value: Promise<Endpoint>; until: number };
   #anonymous?: Credentials;
@@ -134,7 +135,8 @@ export class Credentials {
     if (token) return `Bearer ${token}`;
     if (user.username) return `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`;
     const options: RequestOptions = {};
-    await (this.#authProvider ??= authProviderOf(this.#current))?.applyToHTTPSOptions(options);
+    const provider = await (this.#authProvider ??= authProviderOf(this.#current));
+    await provider?.applyToHTTPSOptions(options);
     return (options.headers as Record<string, string> | undefined)?.Authorization;
   }
 

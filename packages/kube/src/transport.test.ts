@@ -47,3 +47,10 @@ test.for([
   const [{ status }] = await Promise.allSettled([client.request({ method, path })]);
   expect([arrivals, status]).toEqual([times, times === 1 ? 'rejected' : 'fulfilled']);
 });
+
+test("a deprecated auth-provider's token is sent", async () => {
+  const server = await startServer(({ headers }, response) => json(response, { authorization: headers.authorization }));
+  const config = { 'access-token': 'provided', expiry: '2999-01-01T00:00:00Z' };
+  const client = server.client({ 'auth-provider': { name: 'gcp', config } });
+  expect(await client.request({ path: '/version' })).toEqual({ authorization: 'Bearer provided' });
+});

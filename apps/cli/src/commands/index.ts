@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { print, withOutput } from '../inspect/index.ts';
+import { print, withOutput } from '../inspect/report.ts';
 import { type LogFlags, logs } from '../logs/logs.ts';
 import { nonEmpty } from '../options.ts';
 import { type RunNowFlags, runNow } from '../processes/run-now.ts';

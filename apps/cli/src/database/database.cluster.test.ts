@@ -20,7 +20,7 @@ test('without an archive, dumps are made, restored, undone, copied, exported, im
   const { stdout: dump } = await berth('db', 'backup', 'shop');
   await shop.write('b');
   const [exported, copied] = await Promise.all([berth('db', 'export', 'shop', file), berth('copy', 'shop', 'staging')]);
-  expect(exported).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/Exported \d+ KiB/) });
+  expect(exported).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/Exported \d+(\.\d)? KiB/) });
   expect(await readdir(folder)).toEqual(['shop.dump']);
   expect(copied).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('staging has the data') });
   const inCopy = (query) => ns.exec('staging-db-0', 'psql', '-XAtc', query, 'staging-db');
@@ -75,7 +75,7 @@ test('without an archive, dumps are made, restored, undone, copied, exported, im
     });
     let printed = '';
     stuck.stderr.on('data', (chunk) => (printed += chunk));
-    await eventually(() => expect(printed).toContain('Sent 1 KiB'));
+    await eventually(() => expect(printed).toContain('Sent 28 B'));
     stuck.kill('SIGINT');
     expect(await stuck).toMatchObject({ exitCode: 130, stderr: expect.stringContaining('Cancelled the import.') });
     await eventually(async () =>

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { open, rename, rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
+import { formatBytes } from '@berth/application';
 import type { Session } from '../commands/session.ts';
 import { exec } from '../run/exec.ts';
 import { type PsqlFlags, startClient } from '../run/psql.ts';
 import { note, write } from '../terminal.ts';
-import { counter, size } from './counter.ts';
+import { counter } from './counter.ts';
 
 /** A file gets its name only once the dump is whole, so a failure never replaces a good one. */
 export async function exportDump(session: Session, file: string, flags: PsqlFlags): Promise<void> {
@@ -27,5 +28,5 @@ export async function exportDump(session: Session, file: string, flags: PsqlFlag
   });
   if (exitCode !== 0) throw new Error(`pg_dump failed${handle ? `, and ${file} was not written` : ''}.`);
   if (handle) await handle.sync().then(() => rename(partial, file));
-  note(`Exported ${size(count.bytes)}${handle ? ` to ${file}` : ''}.`);
+  note(`Exported ${formatBytes(count.bytes)}${handle ? ` to ${file}` : ''}.`);
 }

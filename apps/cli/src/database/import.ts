@@ -1,12 +1,12 @@
 import { fstatSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
-import { normalizeDatabase } from '@berth/application';
+import { formatBytes, normalizeDatabase } from '@berth/application';
 import type { Session } from '../commands/session.ts';
 import { exec } from '../run/exec.ts';
 import { type PsqlFlags, startClient } from '../run/psql.ts';
 import { note } from '../terminal.ts';
-import { counter, size } from './counter.ts';
+import { counter } from './counter.ts';
 import { importDirectly } from './direct-import.ts';
 import { optionsOf, type ReplaceFlags } from './restore.ts';
 import { importAsRestore } from './upload.ts';
@@ -24,7 +24,7 @@ async function openDump(session: Session, file: string): Promise<{ dump: AsyncIt
   const bytes = stats.isFile() ? stats.size : undefined;
   const source = handle?.createReadStream({ autoClose: false }) ?? process.stdin;
   session.cleanUp.defer(() => void source.destroy());
-  const count = counter(session, (done) => `Sent ${done}${bytes ? ` of ${size(bytes)}` : ''}.`);
+  const count = counter(session, (done) => `Sent ${done}${bytes ? ` of ${formatBytes(bytes)}` : ''}.`);
   async function* read(): AsyncGenerator<Buffer> {
     for await (const chunk of source as AsyncIterable<Buffer>) {
       count.bytes += chunk.length;

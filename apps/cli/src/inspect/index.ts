@@ -1,18 +1,8 @@
-import { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { withExamples } from '../examples.ts';
 import { nonEmpty } from '../options.ts';
 import type { ClusterFlags } from './cluster.ts';
-
-/** A command's result, for programs and for people. */
-export interface Report {
-  json: unknown;
-  text: string;
-}
-
-export const withOutput = (name: string, description: string): Command =>
-  new Command(name)
-    .description(description)
-    .addOption(new Option('-o, --output <format>', 'how to print').choices(['text', 'json']).default('text'));
+import { print, withOutput } from './report.ts';
 
 export const addClusterOptions = (command: Command): Command =>
   command
@@ -31,11 +21,6 @@ export function inheritClusterOptions(parent: Command, subcommand: Command): voi
     // With its source, so that a subcommand of that one gets it too.
     subcommand.setOptionValueWithSource(name, value, 'cli');
   }
-}
-
-export async function print(command: Command, work: Report | Promise<Report>): Promise<void> {
-  const report = await work;
-  console.log(command.opts().output === 'json' ? JSON.stringify(report.json, null, 2) : report.text.trimEnd());
 }
 
 const EXAMPLES: Record<string, string> = { tree: 'shop', usage: 'shop -o json', man: '| less', render: '-f shop.yaml' };

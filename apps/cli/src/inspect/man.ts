@@ -1,6 +1,6 @@
 import { API_VERSION, KIND } from '@berth/application';
 import { fields, RESOURCE_ANNOTATIONS, USAGE_TEXT } from '@berth/application/crd';
-import type { Report } from './index.ts';
+import type { Report } from './report.ts';
 
 export function man(): Report {
   const spec = fields('spec');

@@ -4,8 +4,8 @@ import { maskValues, RELEASE_STATE } from '@berth/application';
 import { type KubeObject, messageOf, type Secret } from '@berth/kube';
 import { previewParts } from '@berth/operator';
 import { stringify } from 'yaml';
-import type { Report } from './index.ts';
 import { readApplications } from './manifests.ts';
+import type { Report } from './report.ts';
 
 function withoutSecrets(object: KubeObject): KubeObject | Secret {
   if (object.kind !== 'Secret') return object;

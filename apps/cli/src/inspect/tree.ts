@@ -1,6 +1,6 @@
 import { loadCatalog, readTopology, type Topology, type TopologyEdge } from '@berth/inspect';
 import { type ClusterFlags, findApplication } from './cluster.ts';
-import type { Report } from './index.ts';
+import type { Report } from './report.ts';
 import { table } from './table.ts';
 
 interface Branch {

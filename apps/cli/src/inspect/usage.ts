@@ -1,6 +1,7 @@
+import { formatBytes } from '@berth/application';
 import { type Amount, readUsage, type Totals, type Usage } from '@berth/inspect';
 import { type ClusterFlags, findApplication } from './cluster.ts';
-import type { Report } from './index.ts';
+import type { Report } from './report.ts';
 import { table } from './table.ts';
 
 const NOTES: Record<Usage['metrics'], string> = {
@@ -11,10 +12,8 @@ const NOTES: Record<Usage['metrics'], string> = {
 
 const cores = (amount: number): string => (Number.isInteger(amount) ? String(amount) : `${Math.round(amount * 1000)}m`);
 
-function bytes(amount: number): string {
-  if (amount === 0) return '0';
-  return amount < 2 ** 30 ? `${Math.ceil(amount / 2 ** 20)}Mi` : `${Number((amount / 2 ** 30).toFixed(2))}Gi`;
-}
+/** As a quantity, such as `1.5Gi`, so that a column has no space in it. */
+const bytes = (amount: number): string => formatBytes(amount).replaceAll(/ |B$/g, '');
 
 const columns = ({ requested, limit, partialLimit, used }: Amount, format: (amount: number) => string): string[] => [
   format(requested),

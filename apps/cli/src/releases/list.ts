@@ -1,6 +1,6 @@
 import { diffFields, type FieldChange, maskLiterals, type Release, withoutReplicas } from '@berth/application';
 import type { Found } from '../inspect/cluster.ts';
-import type { Report } from '../inspect/index.ts';
+import type { Report } from '../inspect/report.ts';
 import { table } from '../inspect/table.ts';
 import { printable } from '../terminal.ts';
 import { imageOf, listReleases } from './records.ts';

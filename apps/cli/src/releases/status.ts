@@ -12,7 +12,7 @@ import { kinds } from '@berth/kube';
 import { unlessForbidden } from '../commands/rights.ts';
 import { headline } from '../database/headline.ts';
 import type { Found } from '../inspect/cluster.ts';
-import type { Report } from '../inspect/index.ts';
+import type { Report } from '../inspect/report.ts';
 import { table } from '../inspect/table.ts';
 import { note } from '../terminal.ts';
 import { contradiction, deploymentsOf } from './deployments.ts';

@@ -1,29 +1,12 @@
-import { quote } from 'shlex';
+import { quote, split } from 'shlex';
 
-// shlex's own split unescapes a whole word again at each closing double quote, and so loses backslashes.
-const PIECE =
-  /(?<space>[ \t\r\n]+)|\$'(?<ansi>(?:[^'\\]|\\.)*)'|'(?<single>[^']*)'|"(?<double>(?:[^"\\]|\\.)*)"|\\(?<escaped>.)|(?<plain>[^'"\\])|./gs;
-const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
-
-/** Splits as a shell does, but expands nothing. Throws when a quote or a backslash is left open. */
+/** Splits as a shell does, but expands nothing. */
 export function splitWords(line: string): string[] {
-  const words: string[] = [];
-  let isInWord = false;
-  for (const { groups = {} } of line.matchAll(PIECE)) {
-    const { space, ansi, single, double, escaped, plain } = groups;
-    if (space) isInWord = false;
-    if (space || escaped === '\n') continue;
-    const text =
-      ansi?.replaceAll(/\\([nrt\\'"])/g, (_, letter: string) => CONTROLS[letter] ?? letter) ??
-      double?.replaceAll(/\\([\\"])/g, '$1') ??
-      single ??
-      escaped ??
-      plain;
-    if (text === undefined) throw new Error('A quote or a backslash is left open');
-    words.push((isInWord ? (words.pop() ?? '') : '') + text);
-    isInWord = true;
+  try {
+    return split(line);
+  } catch {
+    throw new Error('A quote or a backslash is left open');
   }
-  return words;
 }
 
 /** A text field would turn a carriage return into a line feed. */
