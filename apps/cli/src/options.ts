@@ -1,5 +1,6 @@
 import { dnsLabel } from '@berth/application';
-import { parseAllowedKinds, parseAllowList } from '@berth/operator';
+import { parseAllowList } from '@berth/guarded-http';
+import { parseAllowedKinds } from '@berth/operator';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { image } from './commands/arguments.ts';
 

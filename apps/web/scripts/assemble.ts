@@ -10,4 +10,4 @@ await rm('dist', { recursive: true, force: true });
 // Links don't survive `npm pack` or a build cache.
 await cp('.next/standalone', 'dist', { recursive: true, dereference: true, filter: (file) => !UNUSED.test(file) });
 await cp('.next/static', 'dist/apps/web/.next/static', { recursive: true });
-await writeFile('dist/start.mjs', stripTypeScriptTypes(await readFile('src/server/launch.ts', 'utf8')));
+await writeFile('dist/start.mjs', stripTypeScriptTypes(await readFile('src/launch.ts', 'utf8')));

@@ -1,3 +1,3 @@
 export async function register(): Promise<void> {
-  if (process.env.NEXT_RUNTIME === 'nodejs') await (await import('./server/main.ts')).main();
+  if (process.env.NEXT_RUNTIME === 'nodejs') await (await import('@berth/server')).main();
 }

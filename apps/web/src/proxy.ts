@@ -1,6 +1,6 @@
+import { handlers } from '@berth/server/handlers';
 import { type NextRequest, NextResponse } from 'next/server';
-import { handlers } from './server/handlers.ts';
-import { contentSecurityPolicy } from './server/http/csp.ts';
+import { contentSecurityPolicy } from './csp.ts';
 
 export async function proxy(request: NextRequest): Promise<Response> {
   const refusal = await handlers().guardPage(request);

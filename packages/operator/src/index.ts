@@ -1,6 +1,5 @@
 export { type CacheOptions, Caches } from './cache/caches.ts';
 export { parseAllowedKinds } from './cache/dependency-kinds.ts';
-export { LOCAL_SOURCES, parseAllowList } from './external-secret/source/address-rules.ts';
 export { type Operator, type OperatorOptions, startOperator } from './operator.ts';
 export { preview, previewParts } from './preview.ts';
 export { optionalRights, type Rule, requiredRights } from './rights.ts';

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import http from 'node:http';
 import https from 'node:https';
+import { HTTP_LIMITS } from '@berth/guarded-http';
 import { eventually, listen } from '@berth/testing';
 import { vi } from 'vitest';
-import { LIMITS } from '../src/external-secret/limits.ts';
 import { application, test as base } from './operator.ts';
 
 /** A document on loopback. Set `body`, or `respond` for any other answer. */
@@ -68,7 +68,7 @@ export const test = base.extend({
   /** Sets the time limit of later fetches. It starts out so long that a loaded machine never reaches it. */
   limitFetches: [
     async ({}, use) => {
-      const limit = vi.spyOn(LIMITS, 'timeoutMs', 'get').mockReturnValue(300_000);
+      const limit = vi.spyOn(HTTP_LIMITS, 'timeoutMs', 'get').mockReturnValue(300_000);
       await use((ms = 300_000) => limit.mockReturnValue(ms));
       limit.mockRestore();
     },

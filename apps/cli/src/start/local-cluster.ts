@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { LOCAL_SOURCES } from '@berth/guarded-http';
 import { kinds } from '@berth/kube';
 import {
   chooseFlavor,
@@ -10,7 +11,6 @@ import {
   startCluster,
   withProgress,
 } from '@berth/local-cluster';
-import { LOCAL_SOURCES } from '@berth/operator';
 import { Command } from 'commander';
 import type { StartOptions } from '../options.ts';
 import { connect } from './connect.ts';

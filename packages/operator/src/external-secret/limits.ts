@@ -1,9 +1,7 @@
 /** docs/secrets.md states each of these. */
 export const LIMITS = {
-  /** Of the document after decompression, and of all keys and values together, which is Kubernetes' own limit. */
+  /** Of all keys and values together, which is Kubernetes' own limit. */
   bytes: 1024 * 1024,
-  timeoutMs: 10_000,
-  redirects: 5,
   depth: 32,
   /** In the whole document, with aliases expanded. */
   values: 20_000,

@@ -1,11 +1,9 @@
 import { type ApplicationSpec, type ExternalSecret, normalizeExternalSecret } from '@berth/application';
+import { type AllowList, fetchDocument, parseAllowList, SourceFailure } from '@berth/guarded-http';
 import { type KubeClient, kinds } from '@berth/kube';
 import { bytesOf } from '@berth/plan';
 import { type Content, convert, takeKeys } from './document/convert.ts';
-import { SourceFailure } from './failure.ts';
-import { type AllowList, parseAllowList } from './source/address-rules.ts';
 import { credentialsFrom, type Referenced, readReferences } from './source/credentials.ts';
-import { fetchDocument } from './source/fetch.ts';
 import { type Account, fetchFromVault } from './source/vault.ts';
 
 export interface LoadRequest {

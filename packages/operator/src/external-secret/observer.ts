@@ -1,11 +1,11 @@
 import { type Application, type ExternalSecretStatus, names } from '@berth/application';
+import { parseAllowList } from '@berth/guarded-http';
 import { keyOf, kinds } from '@berth/kube';
 import { decode, type Observer, type ObserverContext, parseJson, type Reader } from '@berth/plan';
 import { counter } from '../report/metrics.ts';
 import { HashKey } from './hash-key.ts';
 import type { Observed } from './plan.ts';
 import { type Target, valuesOf } from './render.ts';
-import { parseAllowList } from './source/address-rules.ts';
 import { readReferences } from './source/credentials.ts';
 import { Subscription, type SubscriptionOptions } from './subscription.ts';
 

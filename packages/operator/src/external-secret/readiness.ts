@@ -1,6 +1,6 @@
 import type { ExternalSecret, ExternalSecretStatus } from '@berth/application';
+import type { FailureReason } from '@berth/guarded-http';
 import { progressing, type Readiness, stalled } from '@berth/plan';
-import type { FailureReason } from './failure.ts';
 import { MOUNT_PATH } from './render.ts';
 
 const KEYS_NAMED = 5;

@@ -1,11 +1,11 @@
 import type { ExternalSecret, ExternalSecretStatus, FetchRecord, Trigger } from '@berth/application';
+import type { AllowList } from '@berth/guarded-http';
+import { SourceFailure } from '@berth/guarded-http';
 import { timestamp } from '../status/conditions.ts';
 import { fileOnlyKeys } from './document/variables.ts';
-import { SourceFailure } from './failure.ts';
 import type { HashKey } from './hash-key.ts';
 import { type Loaded, load } from './load.ts';
 import { nextFetchMs, resumeMs, retryMs } from './schedule.ts';
-import type { AllowList } from './source/address-rules.ts';
 import type { Referenced } from './source/credentials.ts';
 import type { Account } from './source/vault.ts';
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Application, differ, names } from '@berth/application';
+import { type AllowList, parseAllowList } from '@berth/guarded-http';
 import { type Backoff, backoffDelay, keyOf, kinds } from '@berth/kube';
 import { type Observer, type ObserverContext, parseJson, type Reader, valueOf } from '@berth/plan';
-import { type AllowList, parseAllowList } from '../external-secret/source/address-rules.ts';
 import { advance, EMPTY, type Outbox, type Outcome } from './outbox.ts';
 import { bodyOf, missingUrl, post } from './webhook.ts';
 

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
+import { parseAllowList } from '@berth/guarded-http';
 import { listen } from '@berth/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseAllowList } from '../external-secret/source/address-rules.ts';
 import { bodyOf, post } from './webhook.ts';
 
 test("a user's text mentions no one and hides no link, and scripts get it as it is", () => {

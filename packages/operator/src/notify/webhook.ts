@@ -1,14 +1,17 @@
 import { once } from 'node:events';
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { SecretKeyRef } from '@berth/application';
+import {
+  type AllowList,
+  connect,
+  explainError,
+  HTTP_LIMITS,
+  parseAllowList,
+  resolveAllowed,
+  SourceFailure,
+} from '@berth/guarded-http';
 import { type KubeClient, kinds } from '@berth/kube';
 import { decode, digest } from '@berth/plan';
-import { SourceFailure } from '../external-secret/failure.ts';
-import { LIMITS } from '../external-secret/limits.ts';
-import { type AllowList, parseAllowList } from '../external-secret/source/address-rules.ts';
-import { connect } from '../external-secret/source/connect.ts';
-import { explainError } from '../external-secret/source/explain.ts';
-import { resolveAllowed } from '../external-secret/source/resolve.ts';
 import type { Notice } from './outbox.ts';
 
 export interface Sender {
@@ -75,7 +78,7 @@ export async function post(
   const url = URL.parse(text.trim());
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
     return "The webhook's Secret holds no http or https URL.";
-  const signal = AbortSignal.any([AbortSignal.timeout(LIMITS.timeoutMs), ...(stop ? [stop] : [])]);
+  const signal = AbortSignal.any([AbortSignal.timeout(HTTP_LIMITS.timeoutMs), ...(stop ? [stop] : [])]);
   try {
     // A DNS look-up takes no signal, hence the race.
     const response = await Promise.race([
@@ -83,7 +86,7 @@ export async function post(
       once(signal, 'abort').then(() => undefined),
     ]);
     const status = response?.destroy().statusCode;
-    if (!status) return `The webhook gave no answer within ${LIMITS.timeoutMs / 1000} s.`;
+    if (!status) return `The webhook gave no answer within ${HTTP_LIMITS.timeoutMs / 1000} s.`;
     return status >= 200 && status < 300
       ? undefined
       : `The webhook answered ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;

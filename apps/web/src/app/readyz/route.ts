@@ -1,4 +1,4 @@
-import { handlers } from '@/server/handlers.ts';
+import { handlers } from '@berth/server/handlers';
 
 export const dynamic = 'force-dynamic';
 

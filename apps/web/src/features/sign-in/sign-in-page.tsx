@@ -1,10 +1,10 @@
 'use client';
 
+import type { SignInCause } from '@berth/server';
 import { useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '@/client/api.ts';
-import type { SignInCause } from '@/server/http/redirect.ts';
 import { Button, buttonClass } from '@/ui/button.tsx';
 import { Snippet } from '@/ui/copy.tsx';
 import { Field, Input } from '@/ui/inputs.tsx';

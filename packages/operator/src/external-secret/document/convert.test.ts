@@ -1,8 +1,8 @@
 import { parseEnv } from 'node:util';
+import { SourceFailure } from '@berth/guarded-http';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { SourceFailure } from '../failure.ts';
 import { convert } from './convert.ts';
 import { fileOnlyKeys } from './variables.ts';
 

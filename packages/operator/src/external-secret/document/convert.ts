@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { DocumentType, ExternalSecret } from '@berth/application';
-import { SourceFailure } from '../failure.ts';
+import { SourceFailure } from '@berth/guarded-http';
 import { LIMITS } from '../limits.ts';
 import { parseDotenv } from './dotenv.ts';
 import { parseJson } from './json.ts';

@@ -1,4 +1,4 @@
-import { SourceFailure } from '../failure.ts';
+import { SourceFailure } from '@berth/guarded-http';
 import { LIMITS } from '../limits.ts';
 
 /** A document in any format, with every scalar still the text that its author wrote. */

@@ -1,3 +1,4 @@
+import type { SourceFailure } from '@berth/guarded-http';
 import {
   Composer,
   type CST,
@@ -11,7 +12,6 @@ import {
   type Scalar,
   type YAMLMap,
 } from 'yaml';
-import type { SourceFailure } from '../failure.ts';
 import { LIMITS } from '../limits.ts';
 import { type Entry, invalid, type Mapping, mappingOf, tooDeep, tooManyValues, type Value } from './tree.ts';
 

@@ -1,7 +1,7 @@
 import type { ExternalSecret, SecretKeyRef } from '@berth/application';
+import type { FetchRequest } from '@berth/guarded-http';
+import { SourceFailure } from '@berth/guarded-http';
 import { valueOf } from '@berth/plan';
-import { SourceFailure } from '../failure.ts';
-import type { FetchRequest } from './fetch.ts';
 
 export type ReadSecret = (name: string) => Promise<Record<string, Buffer> | undefined>;
 

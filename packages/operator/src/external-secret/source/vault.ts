@@ -1,8 +1,7 @@
 import type { ExternalSecret } from '@berth/application';
+import { type FetchRequest, type FetchResult, fetchDocument, SourceFailure } from '@berth/guarded-http';
 import { isKubeError, type KubeClient, kinds, pathOf } from '@berth/kube';
 import { parseJson } from '@berth/plan';
-import { SourceFailure } from '../failure.ts';
-import { type FetchRequest, type FetchResult, fetchDocument } from './fetch.ts';
 
 /** The ServiceAccount of the Application's pods, and the client that asks for its token. */
 export interface Account {

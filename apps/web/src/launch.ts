@@ -1,4 +1,4 @@
-// Becomes dist/start.mjs. It tells Next's standalone server where to listen; main.ts does the rest, inside that server.
+// Becomes dist/start.mjs. It tells Next's standalone server where to listen; @berth/server does the rest, inside that server.
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import path from 'node:path';

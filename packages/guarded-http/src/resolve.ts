@@ -1,7 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
-import { SourceFailure } from '../failure.ts';
 import { type AllowList, checkAddress } from './address-rules.ts';
+import { SourceFailure } from './failure.ts';
 
 // A DNS look-up blocks one of libuv's threads and can't be cancelled, so concurrent look-ups of a name share one.
 const inFlight = new Map<string, Promise<LookupAddress[]>>();

@@ -2,13 +2,12 @@ import dns from 'node:dns/promises';
 import { createServer } from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
 import { connect } from 'node:net';
+import { checkAddress, fetchDocument, parseAllowList } from '@berth/guarded-http';
 import { listen, selfSignedCertificate } from '@berth/testing';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { serveDocument } from '../../../test/external-secret.ts';
 import { convert } from '../document/convert.ts';
-import { checkAddress, parseAllowList } from './address-rules.ts';
 import { credentialsFrom } from './credentials.ts';
-import { fetchDocument } from './fetch.ts';
 
 beforeAll(() => {
   const lookup = vi.spyOn(dns, 'lookup').mockResolvedValue([{ address: '127.0.0.1', family: 4 }]);

@@ -1,10 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { createBackend } from '@berth/api';
+import { parseAllowList } from '@berth/guarded-http';
 import { HistoryStore, isPostgresUrl } from '@berth/history';
 import { KubeClient, type Logger, messageOf } from '@berth/kube';
-import { Caches, operatorView, parseAllowList, startOperator } from '@berth/operator';
+import { Caches, operatorView, startOperator } from '@berth/operator';
 import { Registry } from 'prom-client';
-import manifest from '../../package.json' with { type: 'json' };
+import manifest from '../package.json' with { type: 'json' };
 import { exportApplicationMetrics } from './application-metrics.ts';
 import type { Config } from './config.ts';
 import type { Handlers } from './handlers.ts';

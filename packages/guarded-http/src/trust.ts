@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext, getCACertificates, type SecureContext } from 'node:tls';
-import { SourceFailure } from '../failure.ts';
+import { SourceFailure } from './failure.ts';
 
 // Cached, since loading the default CAs takes tens of milliseconds.
 const contexts = new Map<string, SecureContext>();

@@ -4,7 +4,7 @@ import https from 'node:https';
 import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import { createAgent, isExemptAddress, proxyFor } from '@berth/kube';
-import { SourceFailure } from '../failure.ts';
+import { SourceFailure } from './failure.ts';
 import { contextWithCa } from './trust.ts';
 
 export interface Connection {

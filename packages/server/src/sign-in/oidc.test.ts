@@ -4,7 +4,7 @@ import path from 'node:path';
 import { createLogger, KubeError } from '@berth/kube';
 import { eventually } from '@berth/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PROVIDERS, startProvider } from '../../../test/provider.ts';
+import { PROVIDERS, startProvider } from '../../test/provider.ts';
 import { readConfig } from '../config.ts';
 import { authHandler } from './routes.ts';
 import { Sessions } from './sessions.ts';

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { unescape } from 'node:querystring';
-import { SourceFailure } from '../failure.ts';
-import { LIMITS } from '../limits.ts';
 import { type AllowList, isLoopback } from './address-rules.ts';
 import { ACCEPT_ENCODING, readBody } from './body.ts';
 import { connect } from './connect.ts';
 import { explainError, explainStatus } from './explain.ts';
+import { SourceFailure } from './failure.ts';
+import { HTTP_LIMITS } from './limits.ts';
 import { resolveAllowed } from './resolve.ts';
 
 export interface FetchRequest {
@@ -71,7 +71,7 @@ async function send(url: URL, source: URL, request: FetchRequest, signal: AbortS
 
 async function follow(source: URL, request: FetchRequest, signal: AbortSignal): Promise<FetchResult> {
   let url = source;
-  for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
+  for (let redirects = 0; redirects <= HTTP_LIMITS.redirects; redirects++) {
     const { host } = url;
     const response = await send(url, source, request, signal).catch((error: unknown) => {
       throw explainError(error, host);
@@ -87,12 +87,12 @@ async function follow(source: URL, request: FetchRequest, signal: AbortSignal): 
       response.destroy();
     }
   }
-  throw new SourceFailure('FetchFailed', `${source.host} redirects more than ${LIMITS.redirects} times.`);
+  throw new SourceFailure('FetchFailed', `${source.host} redirects more than ${HTTP_LIMITS.redirects} times.`);
 }
 
 /** Gives the document at a URL, or throws a SourceFailure. */
 export async function fetchDocument(request: FetchRequest): Promise<FetchResult> {
-  const { timeoutMs = LIMITS.timeoutMs } = request;
+  const { timeoutMs = HTTP_LIMITS.timeoutMs } = request;
   const source = parseUrl(request.url);
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), timeoutMs);

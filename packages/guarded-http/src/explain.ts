@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { SourceFailure } from '../failure.ts';
+import { SourceFailure } from './failure.ts';
 
 const CERTIFICATE_FAULTS: Record<string, string> = {
   CERT_HAS_EXPIRED: 'has expired',

@@ -1,0 +1,2 @@
+export type { SignInCause } from './http/redirect.ts';
+export { main } from './main.ts';
