@@ -13,6 +13,7 @@ export * from './metadata.ts';
 export * from './monitor-answer.ts';
 export * from './names.ts';
 export * from './normalize.ts';
+export * from './postgres-image.ts';
 export * from './process-pod.ts';
 export * from './reasons/index.ts';
 export * from './releases.ts';

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes what the private engine needs, unless it is there: `programs`, `roots`, and then `images NODE PROGRAM…`, with
-# each program as IMAGE=FILE. It installs nothing on the machine.
+# Makes what the private engine needs, unless it is there: `programs`, `roots`, and then `images NODE NPM_REGISTRY PROGRAM…`,
+# with each program as IMAGE=FILE. It installs nothing on the machine.
 set -euo pipefail
 shopt -s inherit_errexit
 
@@ -108,7 +108,7 @@ as_pulled() {
 }
 
 install_images() {
-  local node=$1 proxy=http://172.17.0.1:3128 slim base settings program tag
+  local node=$1 registry=$2 proxy=http://172.17.0.1:3128 slim base settings program tag
   write_node
   mkdir -p apt/etc/apt/apt.conf.d js/usr/local/{bin,lib} js/etc/ssl
   # A machine whose mirror lags has its own rule for that.
@@ -120,8 +120,9 @@ install_images() {
   cp -a "$(dirname "$node")"/{npm,npx} js/usr/local/bin
   install -d js/usr/local/lib/node_modules && cp -a "$(dirname "$node")/../lib/node_modules/npm" "$_"
   cp /etc/ssl/certs/ca-certificates.crt js/etc/ssl/authorities.crt
-  settings=$(jq -nc --arg proxy $proxy '{Cmd: ["node"],
-    Env: ["OPENSSL_CONF=/dev/null", "NODE_EXTRA_CA_CERTS=/etc/ssl/authorities.crt", "npm_config_https_proxy=" + $proxy]}')
+  settings=$(jq -nc --arg proxy $proxy --arg registry "$registry" '{Cmd: ["node"],
+    Env: ["OPENSSL_CONF=/dev/null", "NODE_EXTRA_CA_CERTS=/etc/ssl/authorities.crt", "npm_config_https_proxy=" + $proxy,
+      "npm_config_registry=" + $registry]}')
   slim=$(file_layer layout "$ENGINE/slim.tar")
   base=$(stored_layers layout base-layer.json)
   {
@@ -134,7 +135,7 @@ install_images() {
     for tag in 1.14.2 1.27 latest; do
       as_pulled "docker.io/library/nginx:$tag" "[$base]" '{"Cmd": ["nginx", "-g", "daemon off;"]}'
     done
-    for program in "${@:2}"; do
+    for program in "${@:3}"; do
       rm -rf program && mkdir -p program/usr/local/bin && ln "${program#*=}" program/usr/local/bin
       as_pulled "${program%%=*}" "[$slim, $(folder_layer layout program)]" "{\"Cmd\": [\"${program##*/}\"]}"
     done

@@ -5,15 +5,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
-import { type ClusterOptions, LocalClusterError } from './driver.ts';
+// oxlint-disable-next-line no-restricted-imports -- no package can be found by its name yet
+import { DEFAULT_POSTGRES_IMAGE } from '../../application/src/postgres-image.ts';
+import type { ClusterOptions } from './driver.ts';
 import { succeeds } from './flavor.ts';
-import { withProgress } from './progress.ts';
+import { awaitStep } from './step.ts';
 
 export const KIND_NODE_IMAGE =
   process.env.BERTH_KIND_NODE_IMAGE ??
   'kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48';
 export const NODE_IMAGE = 'docker.io/library/node:24-slim';
-export const POSTGRES_IMAGE = 'localhost/berth-postgres:17';
 
 const DEBIAN_IMAGE = 'docker.io/library/debian:trixie-slim';
 // Through the repository's root, so that it also works from the CLI's bundle.
@@ -22,34 +23,22 @@ const POSTGRES_SOURCE = join(import.meta.dirname, '../../../images/postgres');
 /** An attestation would give an unchanged image a new ID at each build. */
 export const BUILD_ENV = { BUILDX_NO_DEFAULT_ATTESTATIONS: '1', BUILDKIT_PROGRESS: 'plain' };
 
-/** After a failed step's last lines, a build repeats the Dockerfile. */
-const causeOf = (output: string): string =>
-  output
-    .replace(/^-+\nDockerfile:[^]*/m, '')
-    .trim()
-    .split('\n')
-    .slice(-5)
-    .join('\n');
-
 /** `follow` gets each line of the output, and may say how far the work has got. */
 async function docker(
   title: string,
   args: string[],
-  { report, signal }: ClusterOptions,
+  options: ClusterOptions,
   follow: (line: string) => string | undefined,
 ): Promise<void> {
   const work = promisify(execFile)('docker', args, {
     env: { ...process.env, ...BUILD_ENV },
     maxBuffer: Infinity,
-    signal,
+    signal: options.signal,
   });
   let detail: string | undefined;
   for (const input of [work.child.stdout, work.child.stderr])
     if (input) createInterface({ input }).on('line', (line) => (detail = follow(line) ?? detail));
-  await withProgress(title, report, work, () => detail).catch((error: { stderr: string }) => {
-    signal?.throwIfAborted();
-    throw new LocalClusterError(`${title} failed: ${causeOf(error.stderr)}`);
-  });
+  await awaitStep(title, work, options, () => detail);
 }
 
 /** Docker counts bytes only for a terminal. */
@@ -63,26 +52,29 @@ export function countLayers(): (line: string) => string | undefined {
   };
 }
 
+function packageStep(line: string): string | undefined {
+  const fetched = /Get:\d+ .* (\S+) (?:all|amd64|arm64) \S+ \[/.exec(line)?.[1];
+  return /(?:Unpacking|Setting up) \S+/.exec(line)?.[0].toLowerCase() ?? (fetched && `getting ${fetched}`);
+}
+
 /** The engine keeps it between clusters, so it is fetched once. */
 export async function pull(image: string, options: ClusterOptions): Promise<void> {
   if (await succeeds('docker', 'image', 'inspect', image)) return;
   await docker(`Pulling ${image.replace(/@.*/, '')}`, ['pull', image], options, countLayers());
 }
 
-/** Unless the engine has one from the same source. */
-export async function buildPostgresImage(options: ClusterOptions): Promise<void> {
+/** Unless the engine has one from the same source. Returns its name. */
+export async function buildPostgresImage(options: ClusterOptions): Promise<string> {
   const files = readdirSync(POSTGRES_SOURCE).map((name) => readFileSync(join(POSTGRES_SOURCE, name)));
   const label = `io.delivion.source=${hash('sha256', Buffer.concat(files))}`;
-  const find = ['image', 'list', '--quiet', `--filter=label=${label}`, POSTGRES_IMAGE];
-  if ((await promisify(execFile)('docker', find)).stdout) return;
+  const find = ['image', 'list', '--quiet', `--filter=label=${label}`, DEFAULT_POSTGRES_IMAGE];
+  if ((await promisify(execFile)('docker', find)).stdout) return DEFAULT_POSTGRES_IMAGE;
   await pull(DEBIAN_IMAGE, options);
-  const packageOf = (line: string): string | undefined => /Get:\d+ .* (\S+) (?:all|amd64|arm64) \S+ \[/.exec(line)?.[1];
-  const follow = (line: string): string | undefined =>
-    /(?:Unpacking|Setting up) \S+/.exec(line)?.[0].toLowerCase() ?? (packageOf(line) && `getting ${packageOf(line)}`);
   await docker(
     "Building Berth's Postgres image",
-    ['build', '--tag', POSTGRES_IMAGE, '--label', label, POSTGRES_SOURCE],
+    ['build', '--tag', DEFAULT_POSTGRES_IMAGE, '--label', label, POSTGRES_SOURCE],
     options,
-    follow,
+    packageStep,
   );
+  return DEFAULT_POSTGRES_IMAGE;
 }

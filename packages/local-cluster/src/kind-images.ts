@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { BUILD_ENV, buildPostgresImage, NODE_IMAGE, POSTGRES_IMAGE, pull } from './docker-images.ts';
+import { BUILD_ENV, buildPostgresImage, NODE_IMAGE, pull } from './docker-images.ts';
 import type { ClusterOptions, NodeImage } from './driver.ts';
 
 const TEST_IMAGES = ['ghcr.io/zalando/spilo-17:4.0-p3', 'nginx:1.27', 'nginx:1.14.2', 'nginx:latest', 'busybox:latest'];
@@ -9,8 +9,8 @@ const TEST_IMAGES = ['ghcr.io/zalando/spilo-17:4.0-p3', 'nginx:1.27', 'nginx:1.1
 /** Gets into the engine what every node is to hold, so that no wait for a pod includes a long download. */
 export async function fetchPodImages(options: ClusterOptions): Promise<string[]> {
   const pulled = options.testImages === false ? [] : TEST_IMAGES;
-  await Promise.all([buildPostgresImage(options), ...pulled.map((image) => pull(image, options))]);
-  return [POSTGRES_IMAGE, ...pulled];
+  const [postgres] = await Promise.all([buildPostgresImage(options), ...pulled.map((image) => pull(image, options))]);
+  return [postgres, ...pulled];
 }
 
 export async function buildNodeImage({ tag, folder, entry }: NodeImage): Promise<void> {

@@ -2,9 +2,9 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type ClusterOptions, LocalClusterError, type Program } from './driver.ts';
+import type { ClusterOptions, Program } from './driver.ts';
 import { CACHE } from './paths.ts';
-import { withProgress } from './progress.ts';
+import { awaitStep } from './step.ts';
 
 // Resolved through the repository's root, so that it also works from the CLI's bundle, which is equally deep below it.
 export const script = (name: string): string => join(import.meta.dirname, '../../../packages/local-cluster/node', name);
@@ -12,13 +12,9 @@ export const script = (name: string): string => join(import.meta.dirname, '../..
 const INSTALL = script('install.sh');
 
 /** `args` begin with a script that installs something into the cache. */
-export function install(title: string, args: string[], { report, signal }: ClusterOptions): Promise<unknown> {
-  const options = { env: { ...process.env, CLUSTER_CACHE: CACHE }, signal };
-  const work = promisify(execFile)('bash', args, options);
-  return withProgress(title, report, work).catch((error: { stderr: string }) => {
-    signal?.throwIfAborted();
-    throw new LocalClusterError(`${title} failed: ${error.stderr.trim().split('\n').slice(-5).join('\n')}`);
-  });
+export function install(title: string, args: string[], options: ClusterOptions): Promise<unknown> {
+  const env = { ...process.env, CLUSTER_CACHE: CACHE };
+  return awaitStep(title, promisify(execFile)('bash', args, { env, signal: options.signal }), options);
 }
 
 export const installProgram = ({ package: name, version }: Program, options: ClusterOptions = {}): Promise<unknown> =>

@@ -10,18 +10,25 @@ import { installKindTools } from './kind-tools.ts';
 import { install, installNodeTools } from './node-tools.ts';
 import { CACHE } from './paths.ts';
 import { pollUntil } from './poll.ts';
-import { SEAWEEDFS, TRAEFIK_PROGRAM } from './programs.ts';
+import { PROGRAMS } from './programs.ts';
 import { withProgress } from './progress.ts';
 import { registryProxy } from './registry-proxy.ts';
 
 const SCRIPTS = join(import.meta.dirname, '../engine');
 const ENGINE = join(CACHE, 'engine');
-const PROGRAMS = [TRAEFIK_PROGRAM, SEAWEEDFS];
 
 /** A real dockerd with stand-in images, for a machine that has no engine. */
 export interface PrivateEngine extends AsyncDisposable {
   /** The command line and the variables under which a program finds this engine, and shares its loopback. */
   inside(...command: string[]): Command & { env: NodeJS.ProcessEnv };
+}
+
+/** The one that this machine's npm uses. A login in its URL stays out of the stand-in image. */
+async function npmRegistry(): Promise<URL> {
+  // `npm config` refuses to run in a workspace.
+  const { stdout } = await execa('npm', ['config', 'get', 'registry'], { cwd: join(SCRIPTS, '../../..') });
+  const { origin, pathname } = new URL(stdout);
+  return new URL(pathname, origin);
 }
 
 export async function installEngine(options: ClusterOptions): Promise<void> {
@@ -35,7 +42,7 @@ export async function installEngine(options: ClusterOptions): Promise<void> {
     ({ image, package: name, version, binary }) =>
       `${image}=${join(CACHE, 'programs', `${name}-${version}`, 'bin', binary)}`,
   );
-  await step('Making the stand-in images', 'images', process.execPath, ...programs);
+  await step('Making the stand-in images', 'images', process.execPath, (await npmRegistry()).href, ...programs);
 }
 
 /** The machine's own Docker client, its settings and any cluster outside stay out of it. */
@@ -78,7 +85,7 @@ export async function startPrivateEngine(options: ClusterOptions): Promise<Priva
   const proxy = registryProxy([
     'http://deb.debian.org',
     'http://security.debian.org',
-    'https://registry.npmjs.org',
+    (await npmRegistry()).origin,
   ]).listen(join(folder, 'proxy.sock'));
   stack.defer(() => proxy.close().closeAllConnections());
 

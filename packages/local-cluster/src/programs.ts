@@ -14,3 +14,5 @@ export const SEAWEEDFS: Program = {
   version: '4.09',
   binary: 'weed',
 };
+
+export const PROGRAMS = [TRAEFIK_PROGRAM, SEAWEEDFS];

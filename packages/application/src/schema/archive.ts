@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { crd, dnsLabel, objectName, secretKeyRef } from './common.ts';
 
-export const DEFAULT_POSTGRES_IMAGE = 'localhost/berth-postgres:17';
 export const DEFAULT_RETENTION = '14d';
 
 const location = {
