@@ -53,6 +53,20 @@ test('every failure keeps the last good value, names its cause and leaks nothing
   expect(JSON.stringify([seen, await ns.list('event')]) + operator.said).not.toMatch(/hunter2|-token/);
 });
 
+test('a fetch that fails, or works again with the same value, is no rotation', async ({ shop, source, operator }) => {
+  await shop.create({ interval: '5s' });
+  await shop.ready();
+  await operator.idle();
+  operator.entries.length = 0;
+  source.respond = FAULTS['answered 500'];
+  await shop.failing('FetchFailed');
+  source.respond = undefined;
+  await shop.ready();
+  const triggers = operator.entries.map(({ trigger }) => trigger);
+  expect(triggers).toContain('problem');
+  expect(triggers).not.toContain('rotation');
+});
+
 test('retries back off, and a lasting failure writes nothing more, also after a restart', async ({
   shop,
   source,

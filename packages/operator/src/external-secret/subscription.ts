@@ -193,6 +193,8 @@ export class Subscription {
     }
 
     if (this.lastGood === lastGood && JSON.stringify(this.last) === JSON.stringify(last)) return;
-    listener.changed(subject, lastGood && (refresh === last.refresh ? 'rotation' : 'action'));
+    const withSameValue = this.last.failure ? 'problem' : last.failure ? 'recovery' : 'progress';
+    const trigger = this.lastGood === lastGood ? withSameValue : 'rotation';
+    listener.changed(subject, lastGood && (refresh === last.refresh ? trigger : 'action'));
   }
 }
