@@ -10,11 +10,15 @@ import {
   type ObjectChange,
 } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
+import type { User } from '../access/user.ts';
 import { managedBy, shownMetadata } from '../application/read.ts';
 import { invalidFields } from '../errors.ts';
 import type { Services } from '../services.ts';
 import { dryRunWorkloads } from './dry-run.ts';
 import { healthWarnings } from './health-warning.ts';
+import { missingReferences } from './missing-references.ts';
+import { templateWarnings } from './template-warnings.ts';
+import { trafficWarnings } from './traffic-warnings.ts';
 import type { Written } from './write.ts';
 
 export interface Review {
@@ -24,6 +28,8 @@ export interface Review {
   objects: { kind: string; name: string; action: ObjectChange['action'] | 'unchanged' }[];
   warnings: string[];
 }
+
+const MOST_OF_TEMPLATE = 20;
 
 /** A release's record is immutable. Only its state moves on, which it does with or without the change. */
 const isRecord = ({ kind, metadata }: KubeObject): boolean =>
@@ -69,14 +75,20 @@ function labelsAndAnnotations(resource: ApplicationResource | undefined): object
 
 /** Turns a dry run into what the user reads before saving. */
 export async function review(
-  { client, operator }: Pick<Services, 'client' | 'operator'>,
+  { client, operator, user }: Pick<Services, 'client' | 'operator'> & { user: User },
   written: Written,
 ): Promise<Review> {
   const { before, after, warnings } = written;
-  const { effects, conflicts, issues, ...objects } = await operator.review(before, after);
+  const { effects, conflicts, issues, hostRival, ...objects } = await operator.review(before, after);
   if (issues.length > 0) throw invalidFields(issues);
   const isFree = ({ kind, name }: { kind: string; name: string }): boolean =>
     !conflicts.some((other) => other.kind === kind && other.metadata.name === name);
+  const [ofTraffic, ofReferences, ofWorkloads] = await Promise.all([
+    trafficWarnings(user, after, hostRival),
+    missingReferences(user.client, after, objects.after),
+    dryRunWorkloads(client, written, objects),
+  ]);
+  const ofTemplate = templateWarnings(after.spec, before?.spec);
   const shown = { before: labelsAndAnnotations(before), after: labelsAndAnnotations(after) };
   return {
     changes: [
@@ -87,9 +99,13 @@ export async function review(
     objects: objectChanges(objects.before, objects.after).filter(isFree),
     warnings: [
       ...conflicts.map(conflictWarning),
+      ...ofTraffic,
+      ...ofReferences,
+      ...ofTemplate.slice(0, MOST_OF_TEMPLATE),
       ...warnings,
       ...healthWarnings(after.spec),
-      ...(await dryRunWorkloads(client, written, objects)),
+      // The API server words a doubled variable by its indexes, and only for a new Deployment.
+      ...ofWorkloads.filter((warning) => !/\.env\[\d+\].*(hides previous|duplicate name)/.test(warning)),
     ],
   };
 }

@@ -60,8 +60,7 @@ export class HostClaims {
     const [first] = [...(this.#byHost.get(host) ?? [])]
       .filter((claim) => !className || !claim.className || claim.className === className)
       .sort(byOrder);
-    const { namespace = '', name } = refOf(first?.key ?? key);
-    return first && first.key !== key ? { namespace, name } : undefined;
+    return first && first.key !== key ? refOf(first.key) : undefined;
   }
 
   /** Names each Application for which the answer of `rivalOf` may have changed. */

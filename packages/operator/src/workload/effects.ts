@@ -28,7 +28,7 @@ function networkEffects(before: Preview | undefined, after: Preview): Sentences 
   return [
     has && differ(had?.spec, has.spec) && `The ${has.spec?.type} Service ${has.metadata.name} serves port ${ports}.`,
     had && !has && 'The Service is removed.',
-    url && url !== oldUrl && `The app is published at ${url}.`,
+    url && url !== oldUrl && !isWaiting && `The app is published at ${url}.`,
     after.app.ingress && !url && !isWaiting && 'The Ingress has no Service to lead to: declare a port.',
     oldUrl && oldUrl !== url && !isWaiting && `${oldUrl} stops answering.`,
   ];

@@ -73,7 +73,7 @@ test('of several made at once one gets the host, and another class has its own',
   await serves(ns, 'inner', 'shop.test');
   await eventually(async () => {
     const reasons = await Promise.all(names.map((name) => ns.condition('application', name, 'Ready', {})));
-    expect(reasons.map(({ reason }) => reason).sort()).toEqual(['HostTaken', 'HostTaken', 'Ready']);
+    expect(reasons.map(({ reason }) => String(reason)).sort()).toEqual(['HostTaken', 'HostTaken', 'Ready']);
   });
   expect(await ns.list('ingress')).toHaveLength(2);
 });
