@@ -46,6 +46,7 @@ function procedures({ ref, base, revision, pod, url, cache }) {
     'history.revisions': { kind: 'reads', input: ref },
     'history.compare': { kind: 'reads', input: { ...ref, from: revision, to: revision } },
     'history.rollbackParts': { kind: 'reads', input: { ...ref, revision } },
+    'history.undone': { kind: 'reads', input: ref },
     'history.lastFetch': { kind: 'reads', input: ref },
     'database.lastSpec': { kind: 'reads', input: ref },
     'database.copyTarget': { kind: 'reads', input: ref },

@@ -1,5 +1,6 @@
 import { type Catalog, loadCatalog } from '@berth/inspect';
 import { LRUCache } from 'lru-cache';
+import { NamespaceStarts } from './access/namespace-starts.ts';
 import { Users } from './access/users.ts';
 import { UsageSamples } from './application/usage-samples.ts';
 import type { Batch } from './batch.ts';
@@ -14,6 +15,7 @@ const CATALOG_TTL_MS = 60_000;
 /** The services, and the state that all requests share. */
 export interface Backend extends Services {
   users: Users;
+  starts: NamespaceStarts;
   samples: UsageSamples;
   figures: FiguresCache;
   pages: ListPages;
@@ -37,6 +39,7 @@ export function createBackend(services: Services): Backend {
   return {
     ...services,
     users: new Users(services.client, services.cacheTtlMs),
+    starts: new NamespaceStarts(services),
     samples: new UsageSamples(),
     figures: figuresCache(services.client),
     pages: new ListPages(services.operator.applications),

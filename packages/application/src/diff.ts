@@ -40,6 +40,14 @@ function children(value: unknown): Map<string, unknown> | undefined {
   return named && new Map([...named].map(([name, item]) => [nameStep(name), item]));
 }
 
+/** Every value that has no fields of its own, as JSON, by its path as a diff names it. */
+export function leafFields(value: unknown, path: string, leaves = new Map<string, string>()): Map<string, string> {
+  const own = children(value);
+  if (own) for (const [step, child] of own) leafFields(child, path + step, leaves);
+  else if (value !== undefined && value !== null) leaves.set(path, JSON.stringify(value));
+  return leaves;
+}
+
 /** `target`, with the fields at these paths as they are in `source`. One that `source` lacks stays as it is. */
 export function copyFields(target: unknown, source: unknown, paths: readonly string[], path = ''): unknown {
   if (source === undefined || !paths.some((wanted) => wanted.startsWith(path))) return target;

@@ -84,6 +84,24 @@ export interface RevisionUpdate extends RevisionRef {
   masked?: { spec: ApplicationSpec; fingerprints: Fingerprints };
 }
 
+/** Whether `actorOf` names someone who wrote through the dashboard, the API or the `berth` command. */
+export const isBerthActor = (actor: string | null | undefined): actor is string =>
+  !!actor && (actor.endsWith(' (dashboard)') || actor.startsWith('berth-cli'));
+
+/** An edit from outside Berth that set fields back to what they were before someone changed them through Berth. */
+export interface UndoneEdit {
+  generation: number;
+  at: string;
+  /** Unknown if it only removed fields. */
+  by?: string;
+  /** Whose changes were undone, the latest first. */
+  authors: string[];
+  /** The first few, with secrets masked. */
+  changes: FieldChange[];
+}
+
+export type UndoneListener = (application: Omit<RevisionRef, 'generation'>, undone: UndoneEdit) => void;
+
 export interface FetchRecord extends Subject {
   outcome: 'changed' | 'unchanged' | 'failed';
   message?: string;
@@ -101,6 +119,8 @@ export interface HistoryRecorder {
     spec: ApplicationSpec,
     masked: ApplicationSpec,
   ): Fingerprints;
+  /** Tells of each such edit once it is recorded. Returns how to stop. */
+  onUndone(listener: UndoneListener): () => void;
   /** Throws while the store is unavailable. */
   currentRevisions(): Promise<CurrentRevision[]>;
 }

@@ -1,5 +1,6 @@
 import type { Connection } from './database/connection.ts';
 import { insertInto } from './database/insert.ts';
+import { reusedNamespaces } from './earlier-namespaces.ts';
 import type { EntryFilter } from './entries.ts';
 import type { Activity, Prisma } from './generated/sqlite/prisma/client.ts';
 import type { EntryRow } from './rows.ts';
@@ -18,7 +19,7 @@ export const RANGES = {
 };
 
 export type ChartRange = keyof typeof RANGES;
-export type ChartFilter = Pick<EntryFilter, 'namespaces' | 'name' | 'trigger' | 'outcome'>;
+export type ChartFilter = Pick<EntryFilter, 'namespaces' | 'starts' | 'name' | 'trigger' | 'outcome'>;
 
 export interface Chart {
   bucketMs: number;
@@ -43,8 +44,8 @@ export function countActivity(builder: Connection['sql'], rows: EntryRow[]): Pri
 }
 
 export async function readChart(
-  { db, sql: { sql, join, empty } }: Connection,
-  { namespaces, name, trigger, outcome }: ChartFilter,
+  { db, sql: { sql, join } }: Connection,
+  { namespaces: all, starts, name, trigger, outcome }: ChartFilter,
   range: ChartRange,
   now = Date.now(),
 ): Promise<Chart> {
@@ -55,15 +56,30 @@ export async function readChart(
     changed: 0,
     failed: 0,
   }));
-  if (namespaces?.length === 0) return { bucketMs, buckets };
-
+  const reused = await reusedNamespaces(db, starts);
+  const namespaces = all?.filter((each) => !reused.has(each));
   // One Application has few enough entries to count them directly.
-  const source = name
-    ? sql`"Entry" WHERE "name" = ${name} ${namespaces ? sql`AND "namespace" IN (${join(namespaces)})` : empty}`
-    : sql`"Activity" WHERE "stepMs" = ${bucketMs} AND "namespace" IN (${join(namespaces ?? [ALL_NAMESPACES])})`;
-  const rows = await db.$queryRaw<{ bucket: bigint; trigger: string; outcome: 'changed' | 'failed'; total: bigint }[]>`
-    SELECT "at" / CAST(${bucketMs} AS BIGINT) AS "bucket", "trigger", "outcome", SUM("count") AS "total"
-    FROM ${source} AND "at" >= ${BigInt(first * bucketMs)} GROUP BY 1, 2, 3`;
+  const entries = name ? sql`"Entry" WHERE "name" = ${name}` : sql`"Entry" WHERE 1 = 1`;
+  const counts = sql`"Activity" WHERE "stepMs" = ${bucketMs}`;
+  const sources = [...reused].flatMap(([namespace, start]) => {
+    const since = (at: number): Prisma.Sql => sql`AND "namespace" = ${namespace} AND "at" >= ${BigInt(at)}`;
+    // The counts of the bucket in which a namespace was made again include the earlier one's.
+    const edge = Math.ceil(start / bucketMs) * bucketMs;
+    return name
+      ? [sql`${entries} ${since(start)}`]
+      : [sql`${entries} ${since(start)} AND "at" < ${BigInt(edge)}`, sql`${counts} ${since(edge)}`];
+  });
+  if (!namespaces) sources.push(name ? entries : sql`${counts} AND "namespace" = ${ALL_NAMESPACES}`);
+  else if (namespaces.length > 0)
+    sources.push(sql`${name ? entries : counts} AND "namespace" IN (${join(namespaces)})`);
+
+  const rows: { bucket: bigint; trigger: string; outcome: 'changed' | 'failed'; total: bigint }[] = [];
+  for (const source of sources) {
+    const found = await db.$queryRaw<typeof rows>`
+      SELECT "at" / CAST(${bucketMs} AS BIGINT) AS "bucket", "trigger", "outcome", SUM("count") AS "total"
+      FROM ${source} AND "at" >= ${BigInt(first * bucketMs)} GROUP BY 1, 2, 3`;
+    rows.push(...found);
+  }
   for (const row of rows) {
     const bucket = buckets[Number(row.bucket) - first];
     const wanted = row.trigger === (trigger ?? row.trigger) && row.outcome === (outcome ?? row.outcome);

@@ -19,7 +19,7 @@ export interface Comparison {
   unknown: string[];
 }
 
-const withFingerprints = ({ spec, fingerprints }: StoredSpec): unknown =>
+export const withFingerprints = ({ spec, fingerprints }: StoredSpec): unknown =>
   replaceMasked(spec, (text, path) => text + (fingerprints?.values[fingerprintPath(path)] ?? ''));
 
 export function compareSpecs(from: StoredSpec, to: StoredSpec): Comparison {

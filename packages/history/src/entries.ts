@@ -1,12 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import type { HistoryEntry, Trigger } from '@berth/application';
 import type { Connection, Database } from './database/connection.ts';
+import { type NamespaceStarts, reusedNamespaces, withoutEarlierDeletions } from './earlier-namespaces.ts';
 import type { Entry, Prisma } from './generated/sqlite/prisma/client.ts';
 import { foldForSearch, type StoredEntry, toStoredEntry } from './rows.ts';
 
 export interface EntryFilter {
   /** Absent for all namespaces. */
   namespaces?: string[];
+  /** With `namespaces`: leaves out the history of earlier namespaces that had these names. */
+  starts?: NamespaceStarts;
   name?: string;
   trigger?: Trigger;
   outcome?: HistoryEntry['outcome'];
@@ -94,10 +97,15 @@ export async function listEntries(
   { cursor = '', limit }: { cursor?: string; limit: number },
 ): Promise<EntryPage> {
   const [, lastAt = Number.MAX_SAFE_INTEGER, lastId] = CURSOR.exec(cursor)?.map(Number) ?? [];
-  const at = { gte: filter.from?.getTime() ?? 0, lte: Math.min(lastAt, filter.to?.getTime() ?? lastAt) };
+  const span = { gte: filter.from?.getTime() ?? 0, lte: Math.min(lastAt, filter.to?.getTime() ?? lastAt) };
   const { name, trigger, outcome } = filter;
   const found: Found[] = [];
-  for (const namespace of inGroups(filter.namespaces)) {
+  const reused = await reusedNamespaces(db, filter.starts);
+  const scopes = [
+    ...inGroups(filter.namespaces?.filter((each) => !reused.has(each))).map((namespace) => ({ namespace, at: span })),
+    ...[...reused].map(([namespace, start]) => ({ namespace, at: { ...span, gte: Math.max(span.gte, start) } })),
+  ];
+  for (const { namespace, at } of scopes) {
     const where = { namespace, name, trigger, outcome, at, NOT: lastId ? { at: lastAt, id: { gte: lastId } } : {} };
     found.push(
       filter.search
@@ -105,7 +113,8 @@ export async function listEntries(
         : { rows: await find(db, where, limit + 1) },
     );
   }
-  return toPage(found, limit);
+  const page = toPage(found, limit);
+  return { ...page, items: await withoutEarlierDeletions(db, page.items, filter.starts) };
 }
 
 /**

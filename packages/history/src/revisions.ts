@@ -40,7 +40,7 @@ export async function readRevision(
   id: number,
 ): Promise<(StoredSpec & { uid: string; generation: number }) | undefined> {
   const row = await db.revision.findFirst({
-    where: { id, application: applicationKey(ref) },
+    where: { id, application: applicationKey(ref), at: { gte: ref.since } },
     select: { ...STORED_SPEC, uid: true, generation: true },
   });
   return row ? { ...toStoredSpec(row), uid: row.uid, generation: row.generation } : undefined;
@@ -48,7 +48,7 @@ export async function readRevision(
 
 export async function listRevisions(connection: Connection, ref: ApplicationRef): Promise<RevisionSummary[]> {
   const rows = await connection.db.revision.findMany({
-    where: { application: applicationKey(ref) },
+    where: { application: applicationKey(ref), at: { gte: ref.since } },
     omit: STORED_SPEC,
     orderBy: { id: 'desc' },
     take: REVISIONS_KEPT,

@@ -13,6 +13,8 @@ import type { Entry, Fetch, Revision } from './generated/sqlite/prisma/client.ts
 export interface ApplicationRef {
   namespace: string;
   name: string;
+  /** For revisions: leaves out those from before this time, which belong to an earlier namespace of the name. */
+  since?: number;
 }
 
 export type EntryRow = Omit<Entry, 'id'>;

@@ -10,9 +10,11 @@ import {
   type HistoryRecorder,
   maskSpec,
   type RevisionUpdate,
+  type UndoneEdit,
+  type UndoneListener,
 } from '@berth/application';
 import { type Chart, type ChartFilter, type ChartRange, MINUTE_MS, readChart } from './activity.ts';
-import { type BufferLimits, WriteBuffer } from './buffer.ts';
+import { type Batch, type BufferLimits, WriteBuffer } from './buffer.ts';
 import { type Comparison, compareSpecs } from './compare.ts';
 import { connect } from './database/connect.ts';
 import type { Connection } from './database/connection.ts';
@@ -23,6 +25,7 @@ import { FingerprintKey } from './fingerprints.ts';
 import { prune, type Retention } from './retention.ts';
 import { listCurrentRevisions, listRevisions, type RevisionSummary, readRevision } from './revisions.ts';
 import { type ApplicationRef, applicationKey, isoTime, toFetchRow, toPendingEntry, toPendingUpdate } from './rows.ts';
+import { readUndone } from './undone.ts';
 import { writeBatch } from './write.ts';
 
 export interface HistoryOptions {
@@ -70,7 +73,7 @@ const LONGEST_BACKOFF_MS = 5000;
 
 /** The history. One loop connects, migrates, writes and prunes, and tries again for as long as the database fails. */
 export class HistoryStore
-  extends EventEmitter<{ change: [HistoryChange]; health: [HistoryHealth] }>
+  extends EventEmitter<{ change: [HistoryChange]; health: [HistoryHealth]; undone: Parameters<UndoneListener> }>
   implements HistoryRecorder
 {
   readonly #options: HistoryOptions;
@@ -110,6 +113,16 @@ export class HistoryStore
 
   fingerprint(ref: ApplicationRef, spec: ApplicationSpec, masked?: ApplicationSpec): Fingerprints {
     return this.#key.fingerprint(ref, spec, masked);
+  }
+
+  onUndone(listener: UndoneListener): () => void {
+    this.on('undone', listener);
+    return () => this.off('undone', listener);
+  }
+
+  /** What the newest edit of the Application with this UID has undone. */
+  undone(uid: string): Promise<UndoneEdit | undefined> {
+    return this.#read((connection) => readUndone(connection, uid));
   }
 
   currentRevisions(): Promise<CurrentRevision[]> {
@@ -227,10 +240,19 @@ export class HistoryStore
     const batch = this.#buffer.take(BATCH_SIZE);
     try {
       await writeBatch(connection, batch);
-      return true;
     } catch (error) {
       this.#buffer.putBack(batch);
       throw error;
+    }
+    if (this.listenerCount('undone') > 0) await this.#emitUndone(connection, batch);
+    return true;
+  }
+
+  async #emitUndone(connection: Connection, { entries }: Batch): Promise<void> {
+    for (const { row } of entries.filter(({ row, spec }) => spec && row.trigger === 'spec')) {
+      const { namespace, name, uid, generation } = row;
+      const undone = await readUndone(connection, uid, generation);
+      if (undone) this.emit('undone', { namespace, name, uid }, undone);
     }
   }
 

@@ -9,6 +9,7 @@ import { PARTS } from './parts.ts';
 import { startHistoryBackfill } from './report/backfill.ts';
 import { EventWriter } from './report/events.ts';
 import { exportValues, operatorMetrics } from './report/metrics.ts';
+import { undoneEvent } from './report/undone.ts';
 import { route } from './route.ts';
 import { Worker } from './worker.ts';
 
@@ -73,6 +74,7 @@ export function startOperator(options: OperatorOptions): Operator {
 
   const subscriptions = [
     caches.subscribe((key, change) => route(key, change, { worker, queue })),
+    recorder.onUndone((application, undone) => events.add(application, undoneEvent(undone))),
     caches.hosts.subscribe((key) => queue.add(key, 'normal')),
     caches.applications.subscribe(({ before }) => {
       for (const key of before ? referencedSecretKeys(before) : []) {

@@ -46,6 +46,7 @@ export class TestOperator {
       recordFetch: (fetch) => this.fetches.push(fetch),
       updateRevision: () => {},
       fingerprint: () => undefined,
+      onUndone: () => () => {},
       currentRevisions: async () => [],
     };
     this.running = {

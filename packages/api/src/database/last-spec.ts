@@ -1,5 +1,6 @@
 import { type ApplicationSpec, isTree, normalizeDatabase } from '@berth/application';
-import type { HistoryStore } from '@berth/history';
+import type { User } from '../access/user.ts';
+import type { Backend } from '../context.ts';
 import type { ApplicationRef } from '../trpc.ts';
 
 /** From the history, so with secrets masked. Each is absent once its revisions have expired. */
@@ -9,7 +10,11 @@ export interface LastSpec {
   database?: ApplicationSpec['database'];
 }
 
-export async function lastSpec(history: HistoryStore, ref: ApplicationRef): Promise<LastSpec> {
+export async function lastSpec(
+  { history, starts, user }: Backend & { user: User },
+  application: ApplicationRef,
+): Promise<LastSpec> {
+  const ref = await starts.bound(user, application);
   let newest: ApplicationSpec | undefined;
   for (const { id } of await history.revisions(ref)) {
     const spec = await history.revision(ref, id);

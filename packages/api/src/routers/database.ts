@@ -14,7 +14,7 @@ export const databaseRouter = router({
     return retained.filter(({ namespace }) => allowed.has(namespace));
   }),
 
-  lastSpec: readerProcedure.query(({ ctx, input }) => lastSpec(ctx.history, input)),
+  lastSpec: readerProcedure.query(({ ctx, input }) => lastSpec(ctx, input)),
 
   figures: readerProcedure.query(({ ctx, input }) => databaseFigures(ctx, input)),
 

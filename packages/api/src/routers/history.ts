@@ -5,11 +5,12 @@ import {
   ROLLBACK_PARTS,
   TRIGGERS,
 } from '@berth/application';
-import { CURSOR, type HistoryStore, type RecoveredRevision } from '@berth/history';
+import { CURSOR, type EntryFilter, type RecoveredRevision } from '@berth/history';
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
 import type { User } from '../access/user.ts';
 import { readApplication, shownMetadata } from '../application/read.ts';
+import type { Backend } from '../context.ts';
 import { checkDraft } from '../editor/draft.ts';
 import { review } from '../editor/review.ts';
 import { saveApplication } from '../editor/write.ts';
@@ -34,9 +35,11 @@ const page = filter.extend({
   limit: z.int().min(1).max(200).default(50),
 });
 
+type Reader = Backend & { user: User };
+
 /** The namespaces to read from; undefined for all. */
-async function scope(
-  { user, history }: { user: User; history: HistoryStore },
+async function readableNamespaces(
+  { user, history }: Reader,
   { namespace, name }: Partial<ApplicationRef>,
 ): Promise<string[] | undefined> {
   if (namespace) {
@@ -48,15 +51,23 @@ async function scope(
   return [...(await user.namespacesAllowing('list', await history.namespaces()))];
 }
 
+async function scope(
+  reader: Reader,
+  ref: Partial<ApplicationRef>,
+): Promise<Pick<EntryFilter, 'namespaces' | 'starts'>> {
+  const namespaces = await readableNamespaces(reader, ref);
+  return { namespaces, starts: namespaces && (await reader.starts.of(reader.user, namespaces)) };
+}
+
 const noSuchRevision = ({ name }: ApplicationRef): ApiError =>
   new ApiError('NOT_FOUND', `${name} has no such revision. It may have expired.`);
 
 async function readRevisionAndLive(
-  { user, history }: { user: User; history: HistoryStore },
+  { user, history, starts }: Reader,
   input: ApplicationRef & { revision: number },
 ): Promise<{ revision: RecoveredRevision; live: ApplicationResource }> {
   const live = await readApplication(user, input);
-  const revision = await history.recover(input, input.revision, live.spec);
+  const revision = await history.recover(await starts.bound(user, input), input.revision, live.spec);
   if (!revision) throw noSuchRevision(input);
   return { revision, live };
 }
@@ -72,21 +83,28 @@ const rollbackInput = z.object({
 
 export const historyRouter = router({
   list: userProcedure.input(page.prefault({})).query(async ({ ctx, input: { cursor, limit, ...input }, signal }) => {
-    const scoped = { ...input, namespaces: await scope(ctx, input) };
+    const scoped = { ...input, ...(await scope(ctx, input)) };
     return ctx.searches.run(() => ctx.history.list(scoped, { cursor: cursor ?? undefined, limit }), signal);
   }),
 
   chart: userProcedure
     .input(filter.extend({ range: z.enum(['1h', '24h', '7d', '30d']) }))
     .query(async ({ ctx, input, signal }) => {
-      const scoped = { ...input, namespaces: await scope(ctx, input) };
+      const scoped = { ...input, ...(await scope(ctx, input)) };
       return ctx.searches.run(() => ctx.history.chart(scoped, input.range), signal);
     }),
 
-  revisions: readerProcedure.query(({ ctx, input }) => ctx.history.revisions(input)),
+  revisions: readerProcedure.query(async ({ ctx, input }) =>
+    ctx.history.revisions(await ctx.starts.bound(ctx.user, input)),
+  ),
+
+  undone: readerProcedure.query(async ({ ctx: { history, operator }, input }) => {
+    const uid = operator.applications.get(input)?.metadata.uid;
+    return (uid ? await history.undone(uid) : undefined) ?? null;
+  }),
 
   compare: readerProcedure.input(z.object({ from: z.int(), to: z.int() })).query(async ({ ctx, input }) => {
-    const comparison = await ctx.history.compare(input, input);
+    const comparison = await ctx.history.compare(await ctx.starts.bound(ctx.user, input), input);
     if (!comparison) throw noSuchRevision(input);
     return comparison;
   }),

@@ -37,7 +37,7 @@ export class EventWriter {
   }
 
   add(
-    { name, namespace, uid }: Application,
+    { name, namespace, uid }: Pick<Application, 'name' | 'namespace' | 'uid'>,
     { type, reason, message }: Finding & { type: 'Normal' | 'Warning' },
   ): void {
     const now = timestamp();

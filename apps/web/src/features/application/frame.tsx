@@ -13,6 +13,7 @@ import { PageHeader } from '@/ui/page.tsx';
 import { Empty, Loaded } from '@/ui/states.tsx';
 import { Badge } from '@/ui/status.tsx';
 import { healthStyles } from '../applications/health.tsx';
+import { UndoneNotice } from '../history/undone-notice.tsx';
 import { ActionsProvider } from './actions/provider.tsx';
 import { Toolbar } from './actions/toolbar.tsx';
 import { CurrentApplicationContext, useCurrentApplication } from './context.ts';
@@ -55,6 +56,7 @@ export function ApplicationFrame({ children }: { children: ReactNode }): ReactNo
       <ActionsProvider>
         <Header />
         <Tabs />
+        {!tab && <UndoneNotice of={ref} />}
         <Loaded query={query} height="h-120">
           {() => children}
         </Loaded>
