@@ -19,7 +19,8 @@ const cronJob = (name, container = {}, spec = {}) => ({
   metadata: { name },
   spec: {
     schedule: '0 2 * * *',
-    jobTemplate: { spec: { template: template(container, { restartPolicy: 'Never' }) } },
+    concurrencyPolicy: 'Forbid',
+    jobTemplate: { spec: { backoffLimit: 0, template: template(container, { restartPolicy: 'Never' }) } },
     ...spec,
   },
 });
@@ -52,9 +53,10 @@ test('Deployments and CronJobs of one image are offered as processes first, and 
     'Converted from a Deployment.',
     'Deployment shop-worker became the process worker.',
     'CronJob shop-nightly became the process nightly.',
+    expect.stringContaining('The processes run beside the old ones'),
   ]);
   expect(alone.map(({ source }) => source)).toEqual(['Deployment shop-worker', 'Deployment shop-web']);
-  expect(alone[1].notes).toContain('Not imported: CronJob shop-nightly.');
+  expect(alone[1].notes).toContain('Not imported: Deployment shop-worker, CronJob shop-nightly.');
 });
 
 test('all that a process loses or gains is named', () => {
@@ -63,6 +65,45 @@ test('all that a process loses or gains is named', () => {
     deployment('worker', { workingDir: '/srv' }, { strategy: { type: 'Recreate' } }, { serviceAccountName: 'mail' }),
   );
   expect(notes[1]).toMatch(/these differ from before: strategy, serviceAccountName, workingDir, env\.$/);
+});
+
+const withPodMetadata = (document, metadata) => {
+  const copy = structuredClone(document);
+  (copy.spec.jobTemplate ?? copy).spec.template.metadata = metadata;
+  return copy;
+};
+
+test("no selector takes in a process that didn't take in its document's pods", async () => {
+  const labels = fc.dictionary(fc.constantFrom('app', 'tier', 'team'), fc.constantFrom('a', 'b'));
+  await fc.assert(
+    fc.property(labels, labels, labels, (ofWeb, ofWorker, ofJob) => {
+      const [{ manifest, notes }] = imported(
+        withPodMetadata(web, { labels: ofWeb }),
+        withPodMetadata(deployment('worker'), { labels: ofWorker }),
+        withPodMetadata(cronJob('job'), { labels: ofJob }),
+      );
+      const kept = manifest.spec.template.metadata?.labels ?? {};
+      for (const own of [ofWeb, ofWorker, ofJob]) expect(own).toMatchObject(kept);
+      const note = notes.find((each) => each.includes('were left out')) ?? '';
+      for (const key of Object.keys(ofWeb)) expect(note.includes(key)).toBe(!Object.hasOwn(kept, key));
+    }),
+    { seed: 4, numRuns: 30 },
+  );
+});
+
+test("a job's labels, annotations and retries, and a worker of another image, are named", () => {
+  const job = withPodMetadata(cronJob('job', { env: [MODE] }), {
+    labels: { tier: 'batch' },
+    annotations: { mesh: 'off' },
+  });
+  job.metadata.annotations = { owner: 'billing' };
+  job.spec.jobTemplate.spec.template.spec.restartPolicy = 'OnFailure';
+  delete job.spec.jobTemplate.spec.backoffLimit;
+  const [{ notes }] = imported(web, job, deployment('mailer', { image: 'mailer:1' }));
+  expect(notes[1]).toContain(
+    "backoffLimit, restartPolicy, its annotations (owner), its pods' labels (tier), its pods' annotations (mesh).",
+  );
+  expect(notes).toContain("A process runs the app's image, and these have another: Deployment mailer.");
 });
 
 test('another image or namespace makes no process, and is named as left out', () => {

@@ -1,8 +1,10 @@
 import { API_VERSION, differ, isTree, KIND } from '@berth/application';
 import { cleanManifest, type Manifest, untrackedMetadata, withoutTrackingMetadata } from './clean.ts';
 import { describe } from './describe.ts';
-import { DEFAULT_STRATEGY, findProcesses } from './import-processes.ts';
+import { findNetwork } from './import-network.ts';
+import { DEFAULT_STRATEGY, findProcesses, RESTARTED_AT } from './import-processes.ts';
 import { asTree, compact, getIn, isSame, setIn, type Tree } from './tree.ts';
+import { containerOf } from './workload.ts';
 import { ManifestError, parseDocuments } from './yaml.ts';
 
 const OLDER_API_VERSION = 'example.delivion.de/v1alpha1';
@@ -35,11 +37,7 @@ const DEPLOYMENT_DEFAULTS: Tree = {
 function fromDeployment(document: Tree): Omit<Imported, 'source'> {
   const { replicas, minReadySeconds, strategy, template, selector: _selector, ...rest } = asTree(document.spec);
   const lost = Object.keys(rest).filter((key) => rest[key] !== DEPLOYMENT_DEFAULTS[key]);
-  const podMetadata = setIn(
-    getIn(template, ['metadata']),
-    ['annotations', 'kubectl.kubernetes.io/restartedAt'],
-    undefined,
-  );
+  const podMetadata = setIn(getIn(template, ['metadata']), ['annotations', RESTARTED_AT], undefined);
   const spec = compact({
     replicas,
     minReadySeconds,
@@ -88,8 +86,10 @@ type Candidate = Imported & { uses: Tree[] };
 
 /** Each Deployment that has others of its image, with those as its processes. */
 function withProcesses(documents: Tree[]): Candidate[] {
-  return findProcesses(documents).map(({ web, uses, processes, notes }) => {
-    const { manifest, notes: own } = fromDeployment(web);
+  return findProcesses(documents).map(({ web, labels, uses, processes, notes }) => {
+    const { manifest, notes: own } = fromDeployment(
+      asTree(setIn(web, ['spec', 'template', 'metadata', 'labels'], labels)),
+    );
     return {
       source: `${describe(web)}, with ${Object.keys(processes).join(', ')} as processes`,
       manifest: { ...manifest, spec: { ...manifest.spec, processes } },
@@ -97,6 +97,25 @@ function withProcesses(documents: Tree[]): Candidate[] {
       uses: [web, ...uses],
     };
   });
+}
+
+function withNetwork(candidate: Candidate, documents: Tree[]): Candidate {
+  const { manifest, notes, uses } = candidate;
+  if (uses[0]?.kind !== 'Deployment') return candidate;
+  const network = findNetwork(uses[0], documents);
+  return {
+    ...candidate,
+    manifest: { ...manifest, spec: { ...manifest.spec, ...network.spec } },
+    notes: [...notes, ...network.notes],
+    uses: [...uses, ...network.uses],
+  };
+}
+
+/** The workloads that can't be a Deployment's processes, since those share its image. */
+function ofOtherImages([web]: Tree[], documents: Tree[]): Tree[] {
+  const { image } = web?.kind === 'Deployment' ? containerOf(web) : ({} as Tree);
+  const isWorkload = ({ kind }: Tree): boolean => kind === 'Deployment' || kind === 'CronJob';
+  return image ? documents.filter((each) => isWorkload(each) && containerOf(each).image !== image) : [];
 }
 
 const listOf = (documents: Tree[]): string =>
@@ -115,12 +134,14 @@ export function importManifests(text: string): [Imported, ...Imported[]] {
     return converted ? [{ source: describe(document), ...converted, uses: [document] }] : [];
   });
   const usable = new Set(single.flatMap(({ uses }) => uses));
-  const skipped = documents.filter((document) => !usable.has(document));
+  const unconverted = documents.filter((document) => document.kind !== KIND || !usable.has(document));
   const isApplication = ({ uses }: Candidate): number => Number(uses[0]?.kind === KIND);
   const [first, ...others] = [...withProcesses(documents), ...single]
+    .map((candidate) => withNetwork(candidate, documents))
     .sort((a, b) => isApplication(b) - isApplication(a))
     .map(({ source, manifest, notes, uses }): Imported => {
-      const leftOut = listOf(skipped.filter((document) => !uses.includes(document)));
+      const leftOut = listOf(unconverted.filter((document) => !uses.includes(document)));
+      const unlike = listOf(ofOtherImages(uses, documents));
       const usesAll = uses.filter((document) => usable.has(document)).length === usable.size;
       return {
         source,
@@ -128,12 +149,13 @@ export function importManifests(text: string): [Imported, ...Imported[]] {
         notes: [
           ...notes,
           ...(leftOut ? [`Not imported: ${leftOut}.`] : []),
+          ...(unlike ? [`A process runs the app's image, and these have another: ${unlike}.`] : []),
           ...(usesAll ? [] : [`Of ${usable.size} documents that Berth can use, only ${source} is saved.`]),
         ],
       };
     });
   if (first) return [first, ...others];
   throw new ManifestError(
-    `Expected an Application with apiVersion ${API_VERSION}, or a Deployment, but found ${listOf(skipped) || 'no manifest'}.`,
+    `Expected an Application with apiVersion ${API_VERSION}, or a Deployment, but found ${listOf(documents) || 'no manifest'}.`,
   );
 }
