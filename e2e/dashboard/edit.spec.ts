@@ -42,6 +42,10 @@ test('saving changes only what the user changed, despite status updates, and kub
 
   await ns.apply(manifest);
   await expect(card(page, 'Details')).toContainText('nginx:1.27');
+  const undone = page.getByRole('status').filter({ hasText: 'kubectl-client-side-apply undid a change by' });
+  await expect(undone).toContainText(/image.*nginx:1.14.2.*nginx:1.27/);
+  await button(undone, 'Dismiss').click();
+  await expect(undone).toBeHidden();
   await expect(health(page)).toHaveText('Ready');
 });
 
@@ -62,9 +66,15 @@ test("someone else's edit shows a conflict and keeps the draft, and so does leav
   await button(page, 'Review').click();
   await button(page, 'Review mine on top').click();
   await expect(button(page, 'Save')).toBeVisible();
-  await ns.patch('application', 'shop', { spec: { displayName: 'Later' } });
+  await ns.patch('application', 'shop', [
+    { op: 'add', path: '/spec/displayName', value: 'Later' },
+    { op: 'add', path: '/spec/template/spec/containers/0/image', value: 'nginx:latest' },
+  ]);
   await button(page, 'Save').click();
   await expect(page.getByRole('dialog')).toContainText(/changed while you were editing.*Later/);
+  await page.getByRole('radio', { name: 'Keep theirs' }).click();
+  await expect(card(page, 'You both changed these')).toContainText(/-nginx:1.14.2\+nginx:latest/);
+  await page.getByRole('radio', { name: 'Keep mine' }).click();
   await button(page, 'Review mine on top').click();
   await confirm(page, 'Save');
   const { spec } = await ns.get('application', 'shop');
@@ -88,4 +98,30 @@ test("an Application of Flux's gets a warning, and its export is clean and holds
   await page.keyboard.press('e');
   await expect(page.getByText('Flux manages this Application')).toBeVisible();
   await expect(field(page, 'Value')).toHaveValue('hunter2');
+});
+
+test('a draft outlasts the end of its session', async ({ page, ns, berth, expectedErrors }) => {
+  expectedErrors.push(/401/);
+  const prompts: string[] = [];
+  page.on('dialog', (dialog) => void (prompts.push(dialog.type()), dialog.dismiss()));
+  await ns.apply(application('shop', { replicas: 0 }));
+  await page.goto(pathOf(ns, 'shop', 'edit'));
+  await field(page, 'Image').fill('nginx:1.14.2');
+  await page.context().clearCookies();
+  await button(page, 'Review').click();
+  await expect(page.getByText('Your session has ended')).toBeInViewport();
+
+  const [tab] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.getByRole('link', { name: 'Sign in again' }).click(),
+  ]);
+  await field(tab, 'Token').fill(berth.env.BERTH_LOCAL_TOKEN);
+  await button(tab, 'Sign in').click();
+  await tab.waitForURL('/');
+  await tab.close();
+  await button(page, 'Review').click();
+  await expect(page.getByText('Your session has ended')).toBeHidden();
+  await confirm(page, 'Save');
+  expect((await ns.get('application', 'shop')).spec.template.spec.containers[0].image).toBe('nginx:1.14.2');
+  expect(prompts).toEqual([]);
 });

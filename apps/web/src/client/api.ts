@@ -9,6 +9,7 @@ import {
   type TRPCClientError,
 } from '@trpc/client';
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
+import { sessionEnded, sessionWorks } from './ended-session.ts';
 
 export type { RouterInputs as Inputs, RouterOutputs as Outputs } from '@berth/api';
 
@@ -64,13 +65,13 @@ export function signOut(form: HTMLFormElement | null): void {
 
 export function signInIfNeeded(error: unknown): void {
   if (isSigningOut || errorData(error)?.code !== 'UNAUTHORIZED') return;
-  location.assign(`/sign-in?${new URLSearchParams({ error: 'ended', next: location.pathname + location.search })}`);
+  sessionEnded();
 }
 
 // A module-level client is safe: queries run only in the browser, so the server's copy never holds anyone's data.
 export const queryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: signInIfNeeded }),
-  mutationCache: new MutationCache({ onError: signInIfNeeded }),
+  queryCache: new QueryCache({ onError: signInIfNeeded, onSuccess: sessionWorks }),
+  mutationCache: new MutationCache({ onError: signInIfNeeded, onSuccess: sessionWorks }),
   defaultOptions: {
     // The live stream says when to fetch again, also after an outage. A local server needs no network.
     queries: { retry: false, refetchOnWindowFocus: false, networkMode: 'always' },

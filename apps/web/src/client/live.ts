@@ -1,6 +1,7 @@
 import type { Query } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { api, client, queryClient, signInIfNeeded } from './api.ts';
+import { sessionWorks } from './ended-session.ts';
 import { createListPatcher, inputOf, shownLists } from './lists.ts';
 import { createRefresher } from './refresh.ts';
 
@@ -80,6 +81,7 @@ function follow(report: (connection: Connection) => void): () => void {
         if (event.type === 'changed') return refresh(event, lists);
         if (JSON.stringify(event) === lastHealth) return;
         lastHealth = JSON.stringify(event);
+        sessionWorks();
         report({ state: 'open', cluster: event.cluster, history: event.history });
         refresh({ applications: 'all', history: 'all' }, lists);
         void queryClient.invalidateQueries(

@@ -1,4 +1,5 @@
 import type { Outputs } from '@/client/api.ts';
+import { stayWhile } from '@/client/ended-session.ts';
 import type { Manifest } from '../manifest/clean.ts';
 
 export type Base = Outputs['application']['edit'];
@@ -12,5 +13,6 @@ export interface Unsaved {
 export const unsaved = new Map<string, Unsaved>();
 
 if (typeof window !== 'undefined') {
+  stayWhile(() => unsaved.size > 0);
   addEventListener('beforeunload', (event) => unsaved.size > 0 && event.preventDefault());
 }

@@ -1,7 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '@/client/api.ts';
+import { signInPath, useHasSessionEnded } from '@/client/ended-session.ts';
 import type { Connection } from '@/client/live.ts';
+import { buttonClass } from '@/ui/button.tsx';
 import { plural } from '@/ui/format.ts';
 import { Notice } from '@/ui/notice.tsx';
 import { Badge } from '@/ui/status.tsx';
@@ -22,7 +24,27 @@ export function ConnectionBadge({ connection }: { connection: Connection }): Rea
   );
 }
 
+/** It stays in view, since the form below it is long. */
+function SessionEnded(): ReactNode {
+  return (
+    <div className="sticky top-2 z-20 rounded-lg bg-surface shadow-lg shadow-black/8 md:top-16">
+      <Notice
+        tone="warn"
+        title="Your session has ended"
+        action={
+          <a href={signInPath('/')} target="_blank" rel="noreferrer" className={buttonClass('primary')}>
+            Sign in again
+          </a>
+        }
+      >
+        Your draft is kept in this tab. Sign in in a new one, and come back here to save it.
+      </Notice>
+    </div>
+  );
+}
+
 export function ConnectionNotices({ connection }: { connection: Connection }): ReactNode {
+  if (useHasSessionEnded()) return <SessionEnded />;
   if (connection.state === 'connecting') return null;
   if (connection.state === 'lost') {
     return (
