@@ -83,7 +83,7 @@ test('a database made in the form is backed up, switched over, retained and purg
   await confirm(page, 'Delete');
   await expect(page).toHaveURL('/');
   await openSection(page, 'Retained data');
-  await expect(rows(page, 'Retained databases')).toHaveText([/shop.*was deleted3 volumes/]);
+  await expect(rows(page, 'Retained databases')).toHaveText([/shop.*was deleted3 volumes.*(ago|now)/]);
   await expectAccessible(page);
 
   await button(page, 'Purge').click();

@@ -117,6 +117,7 @@ test('every page fits a phone and is accessible in the dark', async ({ page, ns,
     await check();
   }
   await openSection(page, 'Applications');
+  await expect(page.locator(`[data-text="${name.slice(-10)}"]`), "the name's end").toBeInViewport({ ratio: 1 });
   for (const word of ['Failing', 'Degraded', 'Progressing', 'Suspended', 'Ready']) {
     const option = page.getByRole('radio', { name: word });
     await expect(option).toBeInViewport({ ratio: 1 });

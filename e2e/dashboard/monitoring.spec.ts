@@ -63,9 +63,12 @@ test('a database made in the form shows its figures, and a failed backup reaches
   const ended = Promise.allSettled(sessions);
   await openTab(page, 'Database');
   await expect(page.getByRole('group', { name: 'Disk' })).toContainText(/\d MiB of 1 GiB/);
+  await expect(page.getByRole('group', { name: 'Disk' }).getByRole('application')).toContainText(/\d\d:\d\d.*1\sGiB/);
   await expect(page.getByRole('group', { name: 'Connections' })).toContainText(/\d of 100/);
   await expect(page.getByRole('group', { name: 'Transactions' })).toContainText(/\d a second/);
   await expect(rows(page, 'Roles')).toHaveText(['analystReadshop-db-analyst']);
+  await field(page, 'Connect as').selectOption('analyst');
+  await expect(card(page, 'How to connect')).toContainText('get secret shop-db-analyst -o jsonpath={.data.PGPASSWORD}');
   await expect(rows(page, 'Running now')).toHaveText([/LOCK orders.*Blocks 1/, /WHERE card = \?Blocked by/]);
   for (const statement of ['FROM orders WHERE n = $2 AND card <> $3', 'CREATE TABLE orders AS'])
     await expect(rows(page, 'Slowest statements').filter({ hasText: statement })).toHaveCount(1);

@@ -17,6 +17,8 @@ export const chartTooltip = {
   labelFormatter: (at) => new Date(at as string).toLocaleString(),
 } satisfies ComponentProps<typeof Tooltip>;
 
+export const chartAxis = { tickLine: false, axisLine: false, tick: { fill: 'var(--muted)', fontSize: 11 } };
+
 export const chartArea = {
   stroke: 'var(--accent)',
   strokeWidth: 1.5,

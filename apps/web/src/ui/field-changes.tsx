@@ -1,5 +1,6 @@
 import type { FieldChange } from '@berth/application';
 import type { ReactNode } from 'react';
+import { showValue } from './field-value.ts';
 
 export function FieldChanges({ changes }: { changes: FieldChange[] }): ReactNode {
   const value = (sign: string, text: string | undefined, look: string): ReactNode =>
@@ -17,8 +18,8 @@ export function FieldChanges({ changes }: { changes: FieldChange[] }): ReactNode
       {changes.map(({ path, before, after }) => (
         <li key={path}>
           <span className="block px-2.5 py-0.5 text-muted">{path}</span>
-          {value('-', before, 'bg-bad/8 text-bad')}
-          {value('+', after, 'bg-good/8 text-good')}
+          {value('-', before && showValue(path, before), 'bg-bad/8 text-bad')}
+          {value('+', after && showValue(path, after), 'bg-good/8 text-good')}
         </li>
       ))}
     </ul>

@@ -12,6 +12,11 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** During a rollout or a scale-down, more pods are ready than are wanted. */
+export function readyOf(ready: number, wanted: number): string {
+  return `${Math.min(ready, wanted)} of ${wanted} ready${ready > wanted ? `, and ${ready - wanted} extra` : ''}`;
+}
+
 /** `ImagePullBackOff` becomes `Image pull back off`. */
 export function humanize(reason: string): string {
   return reason.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -32,7 +32,10 @@ function replicasHealth(workload: Deployment): ObjectHealth {
   const stuck =
     conditionOf(workload, 'Progressing')?.status === 'False' ||
     conditionOf(workload, 'ReplicaFailure')?.status === 'True';
-  return { state: stuck ? 'failing' : ready < wanted ? 'progressing' : 'ready', message: `${ready}/${wanted} ready` };
+  return {
+    state: stuck ? 'failing' : ready < wanted ? 'progressing' : 'ready',
+    message: `${Math.min(ready, wanted)}/${wanted} ready`,
+  };
 }
 
 const TRANSIENT_STATUSES = new Set(['Pending', 'ContainerCreating', 'PodInitializing', 'Terminating', 'Running']);

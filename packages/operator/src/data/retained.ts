@@ -30,6 +30,8 @@ export interface RetainedDatabase {
   name: string;
   claims: { name: string; size: string }[];
   createdAt?: string;
+  /** When its Postgres last ran, if Patroni's ConfigMaps are still there. */
+  lastUsedAt?: string;
   applicationExists: boolean;
 }
 
@@ -52,6 +54,19 @@ function whyInUse(application?: ApplicationResource, statefulSet?: KubeObject): 
 
 const statefulSetOf = ({ namespace, name }: ObjectRef): ObjectRef => ({ namespace, name: names(name).database });
 
+/** Patroni renews its lock in a ConfigMap until it stops. The cache keeps the times of every manager but Berth. */
+function lastUsedAt(caches: Caches, key: string): string | undefined {
+  const managers = caches
+    .of(kinds.configMap)
+    .indexed(key)
+    .filter(holdsData)
+    .flatMap(({ metadata }) => metadata.managedFields ?? []);
+  return managers
+    .flatMap(({ time }) => time ?? [])
+    .sort()
+    .at(-1);
+}
+
 /** The databases that have PersistentVolumeClaims and don't run. */
 export function retainedDatabases(caches: Caches): RetainedDatabase[] {
   const claims = caches.of(kinds.claim).list().filter(holdsData);
@@ -65,6 +80,7 @@ export function retainedDatabases(caches: Caches): RetainedDatabase[] {
       ...refOf(key),
       claims: own.map((claim) => ({ name: claim.metadata.name, size: requestedSize(claim) })),
       createdAt: own.flatMap(({ metadata }) => metadata.creationTimestamp ?? []).sort()[0],
+      lastUsedAt: lastUsedAt(caches, key),
       applicationExists: application !== undefined,
     };
   });

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Outputs } from '@/client/api.ts';
 import { applicationPath } from '@/client/routes.ts';
 import { humanize, plural } from '@/ui/format.ts';
+import { LongName } from '@/ui/long-name.tsx';
 import { Status } from '@/ui/status.tsx';
 import { Age } from '@/ui/time.tsx';
 import type { Filters } from './filters.ts';
@@ -29,16 +30,20 @@ export const columns: Column[] = [
         <Link
           href={applicationPath(row)}
           prefetch={false}
-          className="font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+          className="block font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
         >
-          {row.displayName || row.name}
+          <LongName>{row.displayName || row.name}</LongName>
         </Link>
-        <p className="truncate text-xs text-muted">
-          <span className="md:hidden">
-            {row.namespace}
-            {row.displayName && ' / '}
+        <p className="flex gap-1 text-xs text-muted">
+          <span className="min-w-0 md:hidden">
+            <LongName>{row.namespace}</LongName>
           </span>
-          {row.displayName && row.name}
+          {row.displayName && (
+            <>
+              <span className="md:hidden">/</span>
+              <LongName>{row.name}</LongName>
+            </>
+          )}
         </p>
       </>
     ),
@@ -61,7 +66,7 @@ export const columns: Column[] = [
     title: 'Replicas',
     sort: 'replicas',
     className: 'w-24 tabular-nums max-sm:hidden',
-    cell: (row) => `${row.readyReplicas} / ${row.replicas}`,
+    cell: (row) => `${Math.min(row.readyReplicas, row.replicas)} / ${row.replicas}`,
   },
   {
     title: 'Image',
@@ -82,7 +87,7 @@ export const columns: Column[] = [
             ? database.ready
               ? 'External'
               : 'Not ready'
-            : `${database.readyMembers} / ${database.members} ready`}
+            : `${Math.min(database.readyMembers, database.members)} / ${database.members} ready`}
         </Status>
       ) : (
         none

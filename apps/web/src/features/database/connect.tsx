@@ -1,10 +1,11 @@
 import { names } from '@berth/application';
-import type { ReactNode } from 'react';
-import { quote } from 'shlex';
+import { type ReactNode, useState } from 'react';
 import { Card, DescriptionItem, DescriptionList } from '@/ui/card.tsx';
 import { Snippet } from '@/ui/copy.tsx';
+import { Field, Select } from '@/ui/inputs.tsx';
 import { KeyList } from '@/ui/key-list.tsx';
 import { useCurrentApplication } from '../application/context.ts';
+import { psqlCommand } from './psql-command.ts';
 
 const VARIABLES = [
   'DATABASE_URL',
@@ -31,7 +32,9 @@ export function Connect(): ReactNode {
   } = app.status.database ?? {};
   const { existingSecret } = app.database;
   const kubectl = `kubectl -n ${app.namespace}`;
-  const read = (key: string): string => `$(${kubectl} get secret ${secretName} -o jsonpath={.data.${key}} | base64 -d)`;
+  const roles = Object.entries(app.status.database?.roles ?? {});
+  const [role, setRole] = useState('');
+  const login = roles.find(([name]) => name === role)?.[1] ?? secretName;
   const facts = {
     Host: host,
     Standbys: readOnlyHost,
@@ -67,10 +70,19 @@ export function Connect(): ReactNode {
             connection inside it would end it on closing.
           </p>
           <Snippet label="the port-forward command" text={`${kubectl} port-forward service/${primaryService} 5432`} />
-          <Snippet
-            label="the psql command"
-            text={`PGUSER=${read('PGUSER')} \\\nPGPASSWORD=${read('PGPASSWORD')} \\\nPGDATABASE=${quote(dbname)} PGSSLMODE=disable psql -h localhost`}
-          />
+          {roles.length > 0 && (
+            <Field label="Connect as">
+              {(control) => (
+                <Select
+                  {...control}
+                  value={role}
+                  onChange={({ target }) => setRole(target.value)}
+                  options={[['', "The app's own role"], ...roles.map(([name]): [string, string] => [name, name])]}
+                />
+              )}
+            </Field>
+          )}
+          <Snippet label="the psql command" text={psqlCommand(app.namespace, login, dbname)} />
         </div>
       )}
     </Card>

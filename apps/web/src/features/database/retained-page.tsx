@@ -15,7 +15,7 @@ import { Notice } from '@/ui/notice.tsx';
 import { PageHeader } from '@/ui/page.tsx';
 import { Empty, Loaded, Skeleton } from '@/ui/states.tsx';
 import { Table } from '@/ui/table.tsx';
-import { Age } from '@/ui/time.tsx';
+import { Ago } from '@/ui/time.tsx';
 import { RetainedDependencies, retainedDependenciesQuery } from '../dependencies/retained.tsx';
 
 type Retained = Outputs['database']['retained'][number];
@@ -75,8 +75,8 @@ export function RetainedPage(): ReactNode {
                   },
                   { title: 'Storage', cell: volumesOf, hideOnPhone: true },
                   {
-                    title: 'Age',
-                    cell: (row) => <Age of={row.createdAt} />,
+                    title: 'Last used',
+                    cell: ({ lastUsedAt }) => (lastUsedAt ? <Ago of={lastUsedAt} /> : 'Unknown'),
                     className: 'text-muted',
                     hideOnPhone: true,
                   },

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { applicationPath } from '@/client/routes.ts';
 import { ButtonLink } from '@/ui/button.tsx';
 import { Card, DescriptionItem, DescriptionList } from '@/ui/card.tsx';
+import { readyOf } from '@/ui/format.ts';
 import { Status } from '@/ui/status.tsx';
 import { Ago } from '@/ui/time.tsx';
 import { useCurrentApplication } from '../application/context.ts';
@@ -22,7 +23,7 @@ export function DatabaseSummary(): ReactNode {
           <>
             <DescriptionItem label="Members">
               <Status tone={ready >= clustersize ? 'good' : 'warn'}>
-                {ready} of {clustersize} ready
+                {readyOf(ready, clustersize)}
                 {disksize && <span className="text-muted">{` · ${disksize}${clustersize > 1 ? ' each' : ''}`}</span>}
               </Status>
             </DescriptionItem>

@@ -9,7 +9,7 @@ import { Button, ButtonLink } from '@/ui/button.tsx';
 import { Card } from '@/ui/card.tsx';
 import { Confirm } from '@/ui/confirm.tsx';
 import { Table } from '@/ui/table.tsx';
-import { Age } from '@/ui/time.tsx';
+import { Ago } from '@/ui/time.tsx';
 
 type Retained = Outputs['dependency']['retained'][number];
 
@@ -63,10 +63,10 @@ export function RetainedDependencies(): ReactNode {
               { title: 'Namespace', cell: ({ namespace }) => namespace },
               { title: 'Why', hideOnPhone: true, cell: whyRetained },
               {
-                title: 'Age',
+                title: 'Created',
                 hideOnPhone: true,
                 className: 'text-muted',
-                cell: ({ createdAt }) => <Age of={createdAt} />,
+                cell: ({ createdAt }) => createdAt && <Ago of={createdAt} />,
               },
               {
                 title: 'Actions',

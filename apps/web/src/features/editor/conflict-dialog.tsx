@@ -23,7 +23,7 @@ export function ConflictDialog({ conflict, onReview, onClose, onDiscard }: Confl
     <Dialog
       wide
       title="This Application changed while you were editing"
-      description={`${by} made the changes below. Nothing was saved, and your draft is kept.`}
+      description={`${by} changed it. Nothing was saved, and your draft is kept.`}
       onClose={onClose}
       onSubmit={() => onReview(keep)}
       actions={
@@ -35,9 +35,6 @@ export function ConflictDialog({ conflict, onReview, onClose, onDiscard }: Confl
         </>
       }
     >
-      <Part title="Their changes">
-        <FieldChanges changes={changes} />
-      </Part>
       {disputed.length > 0 && (
         <Part title="You both changed these">
           <div className="flex flex-wrap items-center gap-3">
@@ -55,6 +52,9 @@ export function ConflictDialog({ conflict, onReview, onClose, onDiscard }: Confl
           <FieldChanges changes={keep === 'mine' ? disputed : reversed} />
         </Part>
       )}
+      <Part title="Their changes">
+        <FieldChanges changes={changes} />
+      </Part>
     </Dialog>
   );
 }

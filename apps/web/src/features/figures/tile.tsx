@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { Area, AreaChart, Tooltip, XAxis, YAxis } from 'recharts';
-import { chartArea, chartTooltip } from '@/ui/chart.ts';
 import { Status } from '@/ui/status.tsx';
+import { TimeChart } from '@/ui/time-chart.tsx';
 import type { Figures } from './use-figures.ts';
 
 export interface Measure {
@@ -38,18 +37,7 @@ export function Tile({
         {value !== undefined && <span className="text-muted">{aside}</span>}
       </p>
       <div className="h-5 truncate text-xs text-muted">{isWarning ? <Status tone="warn">{note}</Status> : note}</div>
-      <AreaChart
-        responsive
-        data={data}
-        title={`${title} over time`}
-        className="h-16 w-full"
-        margin={{ top: 4, bottom: 2 }}
-      >
-        <XAxis hide dataKey="at" type="number" domain={['dataMin', 'dataMax']} />
-        <YAxis hide domain={[0, (highest: number) => Math.max(top, highest)]} />
-        <Tooltip {...chartTooltip} formatter={(each) => format(Number(each))} wrapperStyle={{ zIndex: 10 }} />
-        <Area dataKey="value" name={title} {...chartArea} />
-      </AreaChart>
+      <TimeChart title={title} points={data} format={format} top={top} />
     </fieldset>
   );
 }

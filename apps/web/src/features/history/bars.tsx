@@ -1,15 +1,13 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Outputs } from '@/client/api.ts';
-import { chartTooltip } from '@/ui/chart.ts';
+import { chartAxis, chartTooltip } from '@/ui/chart.ts';
 
 interface Props {
   buckets: Outputs['history']['chart']['buckets'];
   /** The axis shows times of day, not dates. */
   byHour: boolean;
 }
-
-const axis = { tickLine: false, axisLine: false, tick: { fill: 'var(--muted)', fontSize: 11 } };
 
 export default function ActivityBars({ buckets, byHour }: Props): ReactNode {
   const ticks = new Intl.DateTimeFormat(
@@ -26,13 +24,13 @@ export default function ActivityBars({ buckets, byHour }: Props): ReactNode {
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis
-        {...axis}
+        {...chartAxis}
         dataKey="at"
         height={20}
         minTickGap={64}
         tickFormatter={(at: string) => ticks.format(new Date(at))}
       />
-      <YAxis {...axis} width="auto" allowDecimals={false} tickCount={3} />
+      <YAxis {...chartAxis} width="auto" allowDecimals={false} tickCount={3} />
       <Tooltip {...chartTooltip} />
       <Bar dataKey="changed" name="Changed" stackId="all" fill="var(--accent)" isAnimationActive={false} />
       <Bar dataKey="failed" name="Failed" stackId="all" fill="var(--danger)" isAnimationActive={false} />

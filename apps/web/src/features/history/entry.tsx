@@ -7,6 +7,7 @@ import type { Outputs } from '@/client/api.ts';
 import { applicationPath } from '@/client/routes.ts';
 import { FieldChanges } from '@/ui/field-changes.tsx';
 import { formatDuration, plural, withLocalTimes } from '@/ui/format.ts';
+import { LongName } from '@/ui/long-name.tsx';
 import { ObjectChip } from '@/ui/object-chip.tsx';
 import { Badge, Status } from '@/ui/status.tsx';
 import { Ago } from '@/ui/time.tsx';
@@ -28,11 +29,8 @@ export function Entry({ record, named }: { record: HistoryRecord; named: boolean
             </Status>
           </span>
           {named && (
-            <span
-              title={`${record.namespace}/${record.name}`}
-              className="max-w-36 shrink-0 truncate font-medium lg:w-36"
-            >
-              {record.name}
+            <span title={`${record.namespace}/${record.name}`} className="max-w-36 shrink-0 font-medium lg:w-36">
+              <LongName>{record.name}</LongName>
             </span>
           )}
           <span className="flex shrink-0 lg:w-24">

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { Area, AreaChart, Tooltip, XAxis } from 'recharts';
 import { Card, DescriptionItem, DescriptionList } from '@/ui/card.tsx';
-import { chartArea, chartTooltip } from '@/ui/chart.ts';
 import { formatBytes, formatCores, plural } from '@/ui/format.ts';
+import { TimeChart } from '@/ui/time-chart.tsx';
 import { Parts, partName, type Usage } from './parts.tsx';
 
 const withoutMetrics = {
@@ -75,11 +74,11 @@ function Meter({ usage, title, of, format }: MeterProps): ReactNode {
         </DescriptionItem>
       </DescriptionList>
       {usage.samples.length > 0 && (
-        <AreaChart responsive data={usage.samples} title={`${title} over time`} className="h-16 w-full">
-          <XAxis hide dataKey="at" />
-          <Tooltip {...chartTooltip} formatter={(value) => format(Number(value))} />
-          <Area dataKey={of} name={title} {...chartArea} />
-        </AreaChart>
+        <TimeChart
+          title={title}
+          points={usage.samples.map((sample) => ({ at: new Date(sample.at).getTime(), value: sample[of] }))}
+          format={format}
+        />
       )}
     </Card>
   );

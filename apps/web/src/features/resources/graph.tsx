@@ -13,6 +13,7 @@ import clsx from 'clsx';
 import { Maximize, Minus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo } from 'react';
 import { Button } from '@/ui/button.tsx';
+import { LongName } from '@/ui/long-name.tsx';
 import { StatusIcon, type Tone } from '@/ui/status.tsx';
 import { arrange, type BundleNode, type ObjectNode, type Topology } from './layout.ts';
 
@@ -41,7 +42,9 @@ function ObjectBox({ data: { object } }: NodeProps<ObjectNode>): ReactNode {
         <span className="mr-auto truncate">{object.kind}</span>
         {tone && <StatusIcon tone={tone} className="size-3" />} {word}
       </p>
-      <p className="truncate font-medium">{object.name}</p>
+      <p className="font-medium">
+        <LongName>{object.name}</LongName>
+      </p>
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
     </div>
   );

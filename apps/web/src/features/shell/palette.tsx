@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { api } from '@/client/api.ts';
 import { useCreateDenial } from '@/client/rights.ts';
 import { applicationPath } from '@/client/routes.ts';
+import { LongName } from '@/ui/long-name.tsx';
 import { type Action, ActionLabel } from '@/ui/menu.tsx';
 import { HealthStatus } from '../applications/health.tsx';
 import { useCommonActions } from './account-menu.tsx';
@@ -88,8 +89,9 @@ export function Palette({ pageActions, onClose }: { pageActions: Action[]; onClo
                 onSelect={choose(() => router.push(applicationPath(row)))}
                 className={itemClass}
               >
-                <span className="truncate">
-                  {row.displayName || row.name} <span className="text-muted">{row.namespace}</span>
+                <span className="flex min-w-0 gap-1">
+                  <LongName>{row.displayName || row.name}</LongName>{' '}
+                  <span className="truncate text-muted">{row.namespace}</span>
                 </span>
                 <HealthStatus state={row.health.state} />
               </Command.Item>

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { applicationPath } from '@/client/routes.ts';
 import { Button } from '@/ui/button.tsx';
 import { Card } from '@/ui/card.tsx';
-import { withLocalTimes } from '@/ui/format.ts';
+import { readyOf, withLocalTimes } from '@/ui/format.ts';
 import { Status, type Tone } from '@/ui/status.tsx';
 import { Ago } from '@/ui/time.tsx';
 import { ScaleDialog, ScheduleDialog } from '../actions/dialogs.tsx';
@@ -27,7 +27,7 @@ function State({ process, isPaused, timeZone }: StateProps): ReactNode {
   return (
     <div className="flex min-w-0 flex-wrap gap-x-4 gap-y-1 max-sm:order-last max-sm:col-span-2">
       <Status tone={tone}>
-        {schedule ? <code className="text-xs">{schedule}</code> : `${readyReplicas} of ${replicas} ready`}
+        {schedule ? <code className="text-xs">{schedule}</code> : readyOf(readyReplicas, replicas)}
         {schedule && timeZone && <span className="text-muted"> {timeZone}</span>}
         {schedule && isPaused && ', paused'}
       </Status>

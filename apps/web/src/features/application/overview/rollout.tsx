@@ -1,7 +1,7 @@
 import { whyBlocked } from '@berth/application';
 import { Progress } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { plural } from '@/ui/format.ts';
+import { plural, readyOf } from '@/ui/format.ts';
 import { useCurrentApplication } from '../context.ts';
 
 export function Rollout(): ReactNode {
@@ -17,7 +17,7 @@ export function Rollout(): ReactNode {
     <div className="space-y-2 border-b px-4 py-3">
       <p className="flex flex-wrap justify-between gap-x-4">
         <span className="font-medium tabular-nums">
-          {wanted === 0 ? (isBlocked ? 'None running' : 'Scaled to zero') : `${readyReplicas} of ${wanted} ready`}
+          {wanted === 0 ? (isBlocked ? 'None running' : 'Scaled to zero') : readyOf(readyReplicas, wanted)}
         </span>
         {wanted > 0 && (
           <span className="text-muted">

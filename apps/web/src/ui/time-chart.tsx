@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import { Area, AreaChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
+import { chartArea, chartAxis, chartTooltip } from './chart.ts';
+
+interface TimeChartProps {
+  title: string;
+  /** Oldest first, with times in milliseconds. */
+  points: { at: number; value: number | undefined }[];
+  format: (value: number) => string;
+  /** The top of the chart, unless a value is higher. */
+  top?: number;
+}
+
+const SHORT_SPAN_MS = 5 * 60_000;
+const LONG_SPAN_MS = 12 * 3_600_000;
+
+/** One measure over time. Its axes name their ends, which is all that a small chart has room for. */
+export function TimeChart({ title, points, format, top = 0 }: TimeChartProps): ReactNode {
+  const [start, end] = [points[0]?.at ?? 0, points.at(-1)?.at ?? 0];
+  const highest = points.reduce((most, { value = 0 }) => Math.max(most, value), top);
+  const times = new Intl.DateTimeFormat(undefined, {
+    weekday: end - start > LONG_SPAN_MS ? 'short' : undefined,
+    hour: '2-digit',
+    minute: '2-digit',
+    second: end - start < SHORT_SPAN_MS ? '2-digit' : undefined,
+    hourCycle: 'h23',
+  });
+  return (
+    <AreaChart
+      responsive
+      data={points}
+      title={`${title} over time`}
+      className="h-22 w-full"
+      margin={{ top: 8, right: 2 }}
+    >
+      <CartesianGrid vertical={false} stroke="var(--line)" />
+      <XAxis
+        {...chartAxis}
+        dataKey="at"
+        type="number"
+        domain={[start, end]}
+        ticks={[...new Set([start, end])]}
+        interval="preserveStartEnd"
+        height={20}
+        tickFormatter={(at: number) => times.format(at)}
+      />
+      <YAxis
+        {...chartAxis}
+        width="auto"
+        domain={[0, highest]}
+        ticks={[...new Set([0, highest])]}
+        interval={0}
+        tickFormatter={(value: number) => (value === 0 ? '0' : format(value).replaceAll(' ', '\u00A0'))}
+      />
+      <Tooltip {...chartTooltip} formatter={(each) => format(Number(each))} wrapperStyle={{ zIndex: 10 }} />
+      <Area dataKey="value" name={title} {...chartArea} />
+    </AreaChart>
+  );
+}
