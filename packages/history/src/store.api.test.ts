@@ -125,6 +125,26 @@ describe.for(useDialects())('on $dialect', ({ newDatabase }) => {
     expect(await totals({ namespaces: [] }, '24h')).toEqual([0, 0]);
   });
 
+  test("a reused namespace's list and chart begin when it was made again", async () => {
+    const old = { at: ago(5 * HOUR), message: 'earlier' };
+    const store = await storeWith([entry(old), entry({ ...old, namespace: 'other' }), entry({ message: 'own' })]);
+    const starts = new Map([
+      ['team', ago(HOUR).getTime()],
+      ['other', 0],
+    ]);
+    for (const name of [undefined, 'shop']) {
+      const filter = { namespaces: ['team', 'other'], starts, name };
+      expect((await store.list(filter, { limit: 10 })).items).toMatchObject([
+        { message: 'own' },
+        { namespace: 'other' },
+      ]);
+      for (const range of ['24h', '30d']) {
+        const { buckets } = await store.chart(filter, range);
+        expect(buckets.reduce((sum, { changed }) => sum + changed, 0)).toBe(2);
+      }
+    }
+  });
+
   test('each generation is one revision, which only its own Application can read', async () => {
     const url = await newDatabase();
     await write(url, [entry({ spec: specWith('a') }), entry({ generation: 2, spec: specWith('b') })]);

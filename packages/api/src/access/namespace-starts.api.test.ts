@@ -4,7 +4,10 @@ import { test } from '@berth/testing/vitest';
 import { expect } from 'vitest';
 import { NamespaceStarts } from './namespace-starts.ts';
 
-test("a Berth that may not read namespaces dates one by what is in it, and never too early", async ({ cluster, ns }) => {
+test('a Berth that may not read namespaces dates one by what is in it, and never too early', async ({
+  cluster,
+  ns,
+}) => {
   const marker = await eventually(() => ns.get('configmap', 'kube-root-ca.crt'));
   const admin = KubeClient.load({ kubeconfig: cluster.kubeconfig });
   async function startWith(rules, applications = []) {

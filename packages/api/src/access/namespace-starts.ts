@@ -1,10 +1,11 @@
-import { isKubeError, type KubeObject, kinds } from '@berth/kube';
+import { isKubeError, type KubeObject, kinds, type ObjectRef } from '@berth/kube';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Services } from '../services.ts';
-import type { ApplicationRef } from '../trpc.ts';
 import { rightTo } from './rights.ts';
 import type { User } from './user.ts';
+
+type ApplicationRef = Required<ObjectRef>;
 
 /** Less than it takes to delete a namespace, make it again and grant a right in it. */
 const CACHE_TTL_MS = 2000;

@@ -55,7 +55,7 @@ test("a Deployment's Service and Ingress are carried over, and what has no field
   ]);
 });
 
-test.for([
+test.for<[string, object[], string]>([
   ['a route for a part of a host', [service({}), ingress([path('/shop')])], 'Ingress public'],
   [
     "another app's Service",
