@@ -1,10 +1,11 @@
 import { DEFAULT_POSTGRES_IMAGE } from '@berth/application';
+import { LOCAL_SOURCES } from '@berth/guarded-http';
 import { createLogger, KubeClient } from '@berth/kube';
 import { eventually } from '@berth/testing';
 import { test as base } from '@berth/testing/vitest';
 import { Registry } from 'prom-client';
 import { expect, vi } from 'vitest';
-import { Caches, LOCAL_SOURCES, startOperator } from '../src/index.ts';
+import { Caches, startOperator } from '../src/index.ts';
 
 /** An operator in this process, limited to some namespaces, that keeps all it says and every request that writes. */
 export class TestOperator {
