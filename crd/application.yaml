@@ -59,7 +59,7 @@ spec:
           priority: 1
         - name: Image
           type: string
-          jsonPath: .spec.template.spec.containers[0].image
+          jsonPath: .status.release.containers[0].image
           priority: 1
         - name: Message
           type: string
@@ -5146,8 +5146,13 @@ spec:
                       x-kubernetes-validations:
                         - rule: self.matches('[1-9]')
                           message: Use more than 0s
+                    watch:
+                      description: "How long after its rollout a crash still fails a release. Default: 2m."
+                      type: string
+                      maxLength: 21
+                      pattern: ^([0-9]{1,6}[smh]){1,3}$
                     rollback:
-                      description: "true: go back to the last good release when a rollout fails. Default: false."
+                      description: "true: go back to the last good release when one fails. Default: false."
                       type: boolean
                 processes:
                   description: "Workers and scheduled jobs, by name: the template's pod and first container, with overrides."
@@ -7069,6 +7074,9 @@ spec:
                 autoscaler:
                   description: The autoscaler that targets the Deployment. While there is one, spec.replicas is not applied.
                   type: string
+                scaledBy:
+                  description: The autoscaler that targets the Application, and so sets spec.replicas.
+                  type: string
                 deployment:
                   description: The Deployment's own status.
                   type: object
@@ -7100,7 +7108,7 @@ spec:
                       description: The number of the release that the processes are given.
                       type: integer
                     lastGood:
-                      description: The newest release that has been fully out.
+                      description: The newest release that has run through its watch.
                       type: integer
                     latest:
                       description: The newest release, which is the spec's.
@@ -7115,10 +7123,32 @@ spec:
                         - Succeeded
                         - Failed
                         - RolledBack
+                        - Cancelled
                         - Superseded
                     job:
                       description: The Job of the newest release's command.
                       type: string
+                    watchUntil:
+                      description: "While the current release is watched: when that ends."
+                      type: string
+                    inProgress:
+                      description: The release that delivion.io/cancel-release would stop.
+                      type: integer
+                    containers:
+                      description: Those that serve. While a rollout is stuck, they are an earlier release's.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - image
+                        properties:
+                          name:
+                            type: string
+                            description: Its name.
+                          image:
+                            type: string
+                            description: Its image.
                 processes:
                   description: The current release's processes, by name.
                   type: object
@@ -7325,6 +7355,9 @@ spec:
                         message:
                           type: string
                           description: What it is doing, or how it ended.
+                        cancelled:
+                          description: It goes back, or has ended as Failed, because it was cancelled.
+                          type: boolean
                         startedAt:
                           description: When it began.
                           type: string
@@ -7453,6 +7486,113 @@ spec:
                       message:
                         type: string
                         description: What its operator, or Berth, says of it.
+                requests:
+                  description: The newest request of each action, by its annotation's name.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    required:
+                      - value
+                      - phase
+                      - message
+                    properties:
+                      value:
+                        type: string
+                        description: The annotation's value.
+                      phase:
+                        type: string
+                        enum:
+                          - Pending
+                          - Running
+                          - Succeeded
+                          - Failed
+                          - Refused
+                        description: It ends as Succeeded, as Failed, or as Refused if it never began.
+                      message:
+                        type: string
+                        description: What it waits for, what it is doing, or how it ended.
+                      result:
+                        description: What it made or acts on, such as a dump, a Job or a release.
+                        type: string
+                      earlier:
+                        description: The open and the last few ended requests before it, newest first.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - value
+                            - phase
+                            - message
+                          properties:
+                            value:
+                              type: string
+                              description: The annotation's value.
+                            phase:
+                              type: string
+                              enum:
+                                - Pending
+                                - Running
+                                - Succeeded
+                                - Failed
+                                - Refused
+                              description: It ends as Succeeded, as Failed, or as Refused if it never began.
+                            message:
+                              type: string
+                              description: What it waits for, what it is doing, or how it ended.
+                            result:
+                              description: What it made or acts on, such as a dump, a Job or a release.
+                              type: string
+                problems:
+                  description: All that needs a person, the worst first.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - reason
+                      - severity
+                      - cause
+                      - cure
+                    properties:
+                      reason:
+                        type: string
+                        description: The cause, in one word.
+                      severity:
+                        type: string
+                        enum:
+                          - Stalled
+                          - Degraded
+                        description: The condition that it makes true.
+                      process:
+                        description: The process that has it.
+                        type: string
+                      cause:
+                        type: string
+                        description: What is wrong, in a sentence.
+                      cure:
+                        type: string
+                        description: What else to know, and what to do.
+                      commands:
+                        description: The commands that may cure it.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              description: An action's name in the API, or rollback.
+                            value:
+                              description: What the action needs, such as a process.
+                              type: string
+                      output:
+                        description: The name of the kept output that shows it.
+                        type: string
+                outputs:
+                  description: The names of the containers' outputs that are kept.
+                  type: array
+                  items:
+                    type: string
                 inventory:
                   description: The objects that it owns, as Kind/name.
                   type: array

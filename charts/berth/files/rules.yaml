@@ -112,6 +112,12 @@
 - apiGroups:
     - ""
   resources:
+    - pods/log
+  verbs:
+    - get
+- apiGroups:
+    - ""
+  resources:
     - events
   verbs:
     - create

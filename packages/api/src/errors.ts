@@ -1,4 +1,5 @@
 import { type FieldChange, type FieldIssue, fieldIssues } from '@berth/application';
+import { type Refusal, Refused } from '@berth/commands';
 import { HistoryUnavailable } from '@berth/history';
 import { isKubeError, type KubeError } from '@berth/kube';
 import { type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
@@ -87,6 +88,11 @@ function fromKubernetes(error: KubeError): ApiError {
   return new ApiError(code, clip(withoutValues(error.message)));
 }
 
+const REFUSAL_CODES = { state: 'CONFLICT', input: 'BAD_REQUEST', missing: 'NOT_FOUND', moot: 'BAD_REQUEST' } as const;
+
+const fromRefusal = ({ kind, message, field }: Refusal): ApiError =>
+  new ApiError(REFUSAL_CODES[kind], message, field ? { fields: [{ path: field, message }] } : {});
+
 const isConnectionFault = (error: Error): boolean =>
   /^E[A-Z_]+$/.test((error as NodeJS.ErrnoException).code ?? '') ||
   error.message.startsWith('The API server was silent');
@@ -97,6 +103,7 @@ export function explain(error: unknown): TRPCError | undefined {
   if (error instanceof TRPCError) {
     return explain(error.cause) ?? (error.code === 'INTERNAL_SERVER_ERROR' ? undefined : error);
   }
+  if (error instanceof Refused) return fromRefusal(error.refusal);
   if (error instanceof ZodError) return invalidFields(fieldIssues(error.issues));
   if (error instanceof HistoryUnavailable) return new ApiError('SERVICE_UNAVAILABLE', error.message);
   if (isKubeError(error)) return fromKubernetes(error);

@@ -4,7 +4,7 @@ import type { ApplicationSpec } from './schema/application.ts';
 import { looksSecret, MASK, maskText } from './secret-guess.ts';
 
 // Masked text is for display. Nothing may write it, or build a value from it.
-export { MASK };
+export { MASK, maskText };
 
 const FLAG = /^--?[\w-]{1,80}$/;
 

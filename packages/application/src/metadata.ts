@@ -32,7 +32,7 @@ export const RUNS_TO_ITS_END: Record<string, string> = {
 /** The value of the component label: such as `app` or `database`. Each part names its own. */
 export type Component = string;
 
-/** A new value in one of these annotations on an Application triggers the action once. */
+/** Each value of one of these annotations on an Application is a request, which acts once. */
 export const ACTIONS = {
   refresh: `${GROUP}/refresh`,
   restart: `${GROUP}/restart`,
@@ -42,11 +42,12 @@ export const ACTIONS = {
   startEmpty: `${GROUP}/start-empty`,
   /** Its value names the database that an archive belongs to, then optionally `#` and any text. */
   archiveWriter: `${GROUP}/archive-writer`,
-  /** Its value is a target, as `parseRestoreRequest` reads it. No value is acted on twice. */
+  /** Its value is a target, as `parseRestoreRequest` reads it. */
   restore: `${GROUP}/restore`,
-  /** Its value names a dump, or data that a restore has replaced, to delete. */
+  /** Its value names a dump, or data that a restore has replaced, to delete. `#` and any text may follow. */
   discard: `${GROUP}/discard`,
   retryRelease: `${GROUP}/retry-release`,
+  cancelRelease: `${GROUP}/cancel-release`,
   /** Its value is a scheduled process's name, then optionally `#` and any text. */
   run: `${GROUP}/run`,
 } as const;

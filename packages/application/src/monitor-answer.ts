@@ -34,6 +34,8 @@ const statement = z.object({
 const session = z.object({
   pid: z.number(),
   role: z.string().nullable(),
+  /** Its address. */
+  client: z.string().nullish(),
   state: z.string(),
   waitsFor: z.string().nullable(),
   /** Of an idle session, its last. Empty in another database. */

@@ -57,6 +57,10 @@ export interface Names {
   notifications: string;
   /** The Secret with the hashes of what `restartOnChange` watches. */
   restartHashes: string;
+  /** The ConfigMap with the ledger of requests. */
+  requests: string;
+  /** The Secret with the kept output of containers. */
+  output: string;
 }
 
 export function names(application: string): Names {
@@ -76,6 +80,8 @@ export function names(application: string): Names {
     pooler: fitName(application, '-db-pooler', SERVICE),
     notifications: `${application}-notifications`,
     restartHashes: `${application}-restart-hashes`,
+    requests: `${application}-requests`,
+    output: `${application}-kept-output`,
     backupClaim: `${application}-db-backups`,
     backupSchedule: fitName(application, '-db-backup', STATEFUL_SET_OR_CRON_JOB),
   };

@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { ACTIONS, type Action } from './metadata.ts';
+import type { Request } from './requests.ts';
 import type { ApplicationResource, ApplicationSpec } from './schema/application.ts';
 import { NEVER } from './schema/common.ts';
 import { type DatabaseSpec, DEFAULT_DATABASE_IMAGE } from './schema/database.ts';
@@ -34,8 +35,10 @@ export interface Application extends Omit<ApplicationSpec, 'service' | 'database
   uid: string;
   createdAt: string;
   generation: number;
-  /** The current value of each action's annotation. */
+  /** The value of each action's annotation, unless it is an old one that has come back. Nothing may act on it. */
   actions: Partial<Record<Action, string>>;
+  /** The ledger's open requests, oldest first. */
+  requests: Request[];
   /** Who made this generation, where the operator knows. */
   edit?: { author?: string; rolledBackTo?: string };
   replicas: number;
@@ -100,6 +103,7 @@ export function normalize({ metadata, spec, status = {} }: ApplicationResource):
     actions: Object.fromEntries(
       Object.entries(ACTIONS).flatMap(([action, key]) => (annotations[key] ? [[action, annotations[key]]] : [])),
     ),
+    requests: [],
     replicas: spec.replicas ?? 1,
     suspend: spec.suspend ?? false,
     service: { ...spec.service, enable: spec.service?.enable ?? true, type: spec.service?.type ?? 'ClusterIP' },

@@ -2,11 +2,12 @@ import type { ConfigMap } from '@berth/kube';
 import { z } from 'zod';
 import { differ } from './diff.ts';
 import { GROUP, LABELS, selectorLabels, selectorString } from './metadata.ts';
-import type { ApplicationSpec } from './schema/application.ts';
-import { RELEASE_PHASES } from './schema/release.ts';
+import type { ApplicationResource, ApplicationSpec } from './schema/application.ts';
+import { RELEASE_PHASES, type ReleasePhase } from './schema/release.ts';
 
 export const KEPT_RELEASES = 10;
 export const DEFAULT_RELEASE_TIMEOUT = '10m';
+export const DEFAULT_RELEASE_WATCH = '2m';
 export const DEFAULT_MIN_READY_SECONDS = 10;
 
 /** The key of a record's data, and the annotation with its state. */
@@ -26,16 +27,30 @@ const stateSchema = z.object({
   since: z.string().optional(),
   /** Why it failed. */
   message: z.string().optional(),
+  /** The process whose pods failed it, unless they were the template's own. */
+  process: z.string().optional(),
   /** The Job of the command's last attempt. */
   job: z.string().optional(),
   attempt: z.int().optional(),
   /** Its command has succeeded, or it has none, so processes may get it. A failure without this is the command's. */
   cleared: z.boolean().optional(),
-  /** The last value of `delivion.io/retry-release` that was seen. */
+  /** The request that began its last attempt. */
   retry: z.string().optional(),
+  /** The request that cancelled it. */
+  cancel: z.string().optional(),
   /** The restarts of each pod that was failing before its rollout began. Only a further one counts against it. */
   failingBefore: z.record(z.string(), z.int()).optional(),
-  /** After `RolledBack`: the last good release is out again. */
+  /** What its command or its pods were last seen waiting for. A time-out names it. */
+  waitsFor: z.string().optional(),
+  /** It has been out, and has yet to run through a whole watch. `idle`: no pod has run it. */
+  unproven: z.enum(['idle', 'running']).optional(),
+  /** It stopped during its watch. */
+  wasOut: z.boolean().optional(),
+  /** Absent while the watch waits for pods, or for the database. */
+  watchUntil: z.string().optional(),
+  /** How often each pod had ended before the watch. Only a further crash counts against it. */
+  exitsBefore: z.record(z.string(), z.int()).optional(),
+  /** After `RolledBack` or `Cancelled`: the last good release is out again. */
   returned: z.boolean().optional(),
 });
 
@@ -47,6 +62,16 @@ export interface Release {
   content: ReleaseContent;
   state: ReleaseState;
 }
+
+/** It has ended without success, and can be retried. */
+export const hasStopped = (phase: ReleasePhase | undefined): boolean =>
+  phase === 'Failed' || phase === 'RolledBack' || phase === 'Cancelled';
+
+export const nothingToRetry = (application: string): string =>
+  `The newest release of ${application} has not failed, so there is nothing to retry.`;
+
+export const nothingToCancel = (application: string): string =>
+  `No release of ${application} is under way, so there is nothing to cancel.`;
 
 export const releaseName = (application: string, number: number): string => `${application}-release-${number}`;
 
@@ -107,6 +132,29 @@ export function withRelease<Spec extends Pick<ApplicationSpec, 'template' | 'hea
     healthCheck,
     processes: mapProcesses(processes, replicasOf),
     release: Object.values(release).some((value) => value !== undefined) ? release : undefined,
+  };
+}
+
+/** The spec's template with the images that serve. After a failed release, no pod may run the spec's. */
+export function servingTemplate({ spec: { template }, status }: ApplicationResource): ApplicationSpec['template'] {
+  const serving = status?.release?.containers ?? [];
+  const all = [...template.spec.containers, ...(template.spec.initContainers ?? [])];
+  // An init container that shares a container's image follows it.
+  const served = new Map(
+    all.flatMap(({ name, image }) => serving.filter((each) => each.name === name).map((each) => [image, each.image])),
+  );
+  const withImage = <T extends { name: string; image?: string }>(container: T): T => ({
+    ...container,
+    image: serving.find(({ name }) => name === container.name)?.image ?? served.get(container.image) ?? container.image,
+  });
+  const { containers, initContainers } = template.spec;
+  return {
+    ...template,
+    spec: {
+      ...template.spec,
+      containers: containers.map(withImage),
+      ...(initContainers && { initContainers: initContainers.map(withImage) }),
+    },
   };
 }
 

@@ -1,9 +1,6 @@
-import { whyBlocked } from './blocked.ts';
-import { normalizeDatabase } from './normalize.ts';
-import type { ApplicationResource } from './schema/application.ts';
+import { LONGEST_REQUEST } from './requests.ts';
 import type { ArchiveStatus, RestoreFrom, RestoreStatus } from './schema/archive.ts';
 
-export const LONGEST_RESTORE_REQUEST = 400;
 /** For how long the data that a restore has replaced stays on the volumes. */
 export const KEPT_DAYS = 7;
 /** The pipe in an import's pod that takes the dump. */
@@ -56,8 +53,8 @@ function parseTarget(text: string): RestoreTarget {
 
 /** A value of `delivion.io/restore`. */
 export function parseRestoreRequest(value: string): RestoreTarget & RestoreOptions {
-  if (value.length > LONGEST_RESTORE_REQUEST)
-    return { kind: 'invalid', message: `It is longer than ${LONGEST_RESTORE_REQUEST} characters.` };
+  if (value.length > LONGEST_REQUEST)
+    return { kind: 'invalid', message: `It is longer than ${LONGEST_REQUEST} characters.` };
   const [head = '', ...rest] = value.split('#');
   const words = rest.join(' ').split(/[\s,]/);
   const has = (word: string): true | undefined => words.includes(word) || undefined;
@@ -84,7 +81,10 @@ export function restoreRequest(
     bytes && `bytes=${bytes}`,
     image && `image=${image}`,
   ];
-  return [`${target.trim()}#${Date.now().toString(36)}`, ...words.filter(Boolean)].join(' ');
+  return [
+    `${target.trim()}#${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`,
+    ...words.filter(Boolean),
+  ].join(' ');
 }
 
 /** A dump is named after its time, as in 20260102T030000Z. */
@@ -121,55 +121,3 @@ export function whyNotArchived(archive: ArchiveStatus | undefined, seconds: numb
 
 export const notKept = (name: string): string =>
   `The data ${name} is no longer kept: an undo has made it live again, or it was removed. status.database.kept lists what is.`;
-
-/** Why a restore in place can't be asked for now, as far as the Application itself shows. */
-export function whyNotRestorable(resource: ApplicationResource, value: string): string | undefined {
-  const { enable, existingSecret, archive, restoreFrom } = normalizeDatabase(resource.spec.database);
-  const { restore, backups, members, kept = [], archive: archived } = resource.status?.database ?? {};
-  const target = parseRestoreRequest(value);
-  if (!enable || existingSecret) return `Berth runs no database for ${resource.metadata.name}.`;
-  if (target.kind === 'invalid') return target.message;
-  const blocked = whyBlocked(resource);
-  if (blocked) return blocked;
-  if (target.kind === 'cancel' && !isRestoring(restore)) return 'No restore is running.';
-  if (target.kind === 'cancel')
-    return restore?.request ? undefined : "A database's first fill can't be cancelled. Change or remove restoreFrom.";
-  if (isRestoring(restore)) return 'A restore is running. Wait until it has ended, or cancel it.';
-  if (target.kind === 'import') return members?.length ? undefined : 'The database has not started. Wait until it has.';
-  if (target.kind === 'undo') return kept.some(({ name }) => name === target.name) ? undefined : notKept(target.name);
-  if (target.kind === 'source') return restoreFrom ? undefined : 'The Application has no restoreFrom.';
-  if (target.kind === 'dump')
-    return restoreFrom || backups?.available?.includes(target.name) ? undefined : `There is no dump ${target.name}.`;
-  if (!archive)
-    return isFromArchive(restoreFrom) ? undefined : 'A restore to a time needs database.spec.archive. Name a dump.';
-  return target.kind === 'time' ? whyNotArchived(archived, target.seconds) : undefined;
-}
-
-/** The name of the data from before the last restore that succeeded. */
-export function undoTarget({ status }: ApplicationResource): string | undefined {
-  const { restore, kept } = status?.database ?? {};
-  return restore?.phase === 'Succeeded' ? restore.undo : kept?.[0]?.name;
-}
-
-export const UNLOGGED = 'Unlogged tables come back empty from an archive.';
-
-function readsArchive({ spec, status }: ApplicationResource, target: RestoreTarget): boolean {
-  if (target.kind === 'source') return isFromArchive(normalizeDatabase(spec.database).restoreFrom);
-  if (target.kind === 'undo') return !!status?.database?.kept?.find(({ name }) => name === target.name)?.inArchiveOnly;
-  return target.kind === 'time' || target.kind === 'latest';
-}
-
-/** What to know before asking for this value. `howToHold` is a sentence about the reader's own control. */
-export function restoreConsequences(resource: ApplicationResource, value: string, howToHold: string): string[] {
-  const request = parseRestoreRequest(value);
-  if (request.kind === 'cancel') return [];
-  return [
-    request.holds
-      ? 'The app is stopped until the restore has ended.'
-      : `The app keeps running, and what it writes up to the cut-over goes with the previous data. ${howToHold}`,
-    request.skipsUndo
-      ? "The previous data isn't kept, so this can't be undone."
-      : `The previous data is kept for ${KEPT_DAYS} days, so this can be undone.`,
-    ...(readsArchive(resource, request) ? [UNLOGGED] : []),
-  ];
-}

@@ -1,5 +1,6 @@
-export { type DatabaseFigures, readDatabaseFigures } from './database/read.ts';
+export { type DatabaseFigures, readDatabaseFigures, readSessions } from './database/read.ts';
 export type { Figures } from './database/series.ts';
+export { packOutput, readOutputs, unpackOutput } from './output.ts';
 export { type ContainerSummary, type PodSummary, summarizePod } from './pod.ts';
 export { type Catalog, loadCatalog } from './topology/catalog.ts';
 export type { Topology, TopologyEdge, TopologyNode } from './topology/graph.ts';

@@ -3,9 +3,11 @@ import { databasePart } from '@berth/postgres';
 import { dependencyPart } from './dependency/part.ts';
 import { externalSecretPart } from './external-secret/part.ts';
 import { notifyPart } from './notify/part.ts';
+import { outputPart } from './output/part.ts';
 import { processPart } from './process/part.ts';
 import { releasePart } from './release/part.ts';
 import { restartPart } from './restart/part.ts';
+import { certificatePart } from './workload/certificate.ts';
 import { workloadPart } from './workload/part.ts';
 
 /**
@@ -20,5 +22,7 @@ export const PARTS: Part[] = [
   workloadPart,
   processPart,
   releasePart,
+  outputPart,
+  certificatePart,
   notifyPart,
 ];

@@ -1,32 +1,17 @@
-import {
-  type Application,
-  type ApplicationResource,
-  type ApplicationStatus,
-  fieldIssues,
-  findCondition,
-  specSchema,
-} from '@berth/application';
-import {
-  type Binding,
-  belongsTo,
-  type Finding,
-  idOf,
-  type Note,
-  type Observer,
-  type Part,
-  type Readiness,
-  soonest,
-  stalled,
-} from '@berth/plan';
+import { type Application, type ApplicationResource, fieldIssues, specSchema } from '@berth/application';
+import { type Binding, belongsTo, idOf, type Observer, type Part, stalled } from '@berth/plan';
 import type { ReferencedSecrets } from './cache/referenced-secrets.ts';
 import { type Applied, applyPlan } from './engine/apply.ts';
 import { failureOf } from './engine/failure.ts';
 import { findUnplanned } from './engine/prune.ts';
-import { type Cluster, reader } from './engine/reader.ts';
+import { type Cluster, cacheReader, reader } from './engine/reader.ts';
 import { type Change, Writer, type WriterState } from './engine/writer.ts';
 import { yieldAfter } from './engine/yielding.ts';
-import { conditions, overall } from './status/conditions.ts';
+import { REQUESTS_COMPONENT, type Requests } from './requests/requests.ts';
+import { conditions } from './status/conditions.ts';
 import type { Deadlines } from './status/deadlines.ts';
+import { listProblems } from './status/problems.ts';
+import { type Summary, summarize } from './status/summary.ts';
 
 export interface ReconcileContext extends Cluster {
   secrets: Pick<ReferencedSecrets, 'read'>;
@@ -34,72 +19,55 @@ export interface ReconcileContext extends Cluster {
   parts: Map<Part, Observer<unknown> | undefined>;
 }
 
-export interface ReconcileResult {
-  status: ApplicationStatus;
+export interface ReconcileResult extends Summary {
   changes: Change[];
-  /** A write or a read failed, and is worth another try. */
-  failed: boolean;
-  /** The failure behind `failed`, or else what has stalled the Application. */
-  problem?: Readiness;
-  degraded: Finding[];
-  notes: Note[];
-  recheckMs?: number;
 }
+
+export interface ReconcileState extends WriterState {
+  deadlines: Deadlines;
+  requests: Requests;
+}
+
+/** The ledger is written before and after the parts, and otherwise counts as one. */
+const LEDGER: Pick<Part, 'condition' | 'components'> = { condition: 'RequestsReady', components: [REQUESTS_COMPONENT] };
 
 // The API server validates the template when the Deployment is written.
 const checkedSpec = specSchema.omit({ template: true }).loose();
 
 /** Rejects what the admission policy would have rejected, in case that is not installed. */
-export function invalidSpec(resource: ApplicationResource): ReconcileResult | undefined {
+export function invalidSpec(
+  resource: ApplicationResource,
+  app: Application,
+  { caches }: Cluster,
+  { requests }: ReconcileState,
+): ReconcileResult | undefined {
   const { error } = checkedSpec.safeParse(resource.spec);
   if (!error) return undefined;
   const issues = fieldIssues(error.issues, ['spec']).map(({ path, message }) => `${path}: ${message}.`);
   const problem = stalled('InvalidSpec', `Nothing is changed until the spec is valid. ${issues.join(' ')}`);
-  const status = { ...resource.status, ...conditions(resource, problem) };
-  return { status, changes: [], failed: false, problem, degraded: [], notes: [] };
-}
-
-function summarize(
-  resource: ApplicationResource,
-  outcomes: Map<Part, Applied>,
-  deadlines: Deadlines,
-): Omit<ReconcileResult, 'changes'> {
-  const { metadata, spec, status } = resource;
-  const parts = [...outcomes].map(([{ condition: type }, { report, failure }]) => {
-    const before = findCondition(status, type);
-    const wasReady = before?.status === 'True' && before.observedGeneration === metadata.generation;
-    const { readiness, degraded = [] } = (wasReady && report?.ifWasReady) || report || {};
-    return { type, report, failure, degraded, ...deadlines.apply(status, type, failure ?? readiness) };
-  });
-  const whole = overall(parts);
-  const message = `Berth changes nothing until spec.suspend is removed. ${whole.message}`;
-  const shown = spec.suspend ? { ...whole, reason: 'Suspended' as const, message } : whole;
-  const failure = parts.find((part) => part.failure)?.failure;
-  const degraded = parts.flatMap((part) => part.degraded);
-  return {
-    status: {
-      // A part that could not be observed keeps what it last reported.
-      ...(parts.some(({ report }) => !report) && status),
-      ...(Object.assign({}, ...parts.map(({ report }) => report?.status)) as ApplicationStatus),
-      ...conditions(resource, shown, parts, degraded),
-    },
-    failed: failure !== undefined,
-    problem: failure ?? (whole.state === 'stalled' ? whole : undefined),
-    degraded,
-    notes: parts.flatMap(({ report }) => report?.notes ?? []),
-    recheckMs: soonest(parts.flatMap(({ report, recheckMs }) => [report?.recheckMs, recheckMs])),
+  const read = cacheReader(resource, LEDGER.components, caches);
+  const status = {
+    ...resource.status,
+    ...requests.waiting(app, resource.status, read, 'It waits until the spec is valid.'),
+    problems: listProblems([problem], []),
+    ...conditions(resource, problem),
   };
+  return { status, changes: [], failed: false, problem, stalled: [problem], degraded: [], notes: [] };
 }
 
 /** Observes, plans and applies each part in turn, and then prunes. No part's failure stops another. */
 export async function reconcile(
   resource: ApplicationResource,
-  app: Application,
+  annotated: Application,
   context: ReconcileContext,
-  state: WriterState & { deadlines: Deadlines },
+  state: ReconcileState,
 ): Promise<ReconcileResult> {
-  const writer = app.suspend ? undefined : new Writer(app, context, state);
-  const [outcomes, planned] = [new Map<Part, Applied>(), new Set<string>()];
+  const writer = annotated.suspend ? undefined : new Writer(annotated, context, state);
+  const [outcomes, planned] = [new Map<typeof LEDGER, Applied>(), new Set<string>()];
+  const ledger = cacheReader(resource, LEDGER.components, context.caches);
+  const { app, plan: opening } = state.requests.open(annotated, resource.status, ledger);
+  // If this fails, the second write reports it. Each part's mark on its work still keeps a request from acting twice.
+  if (opening) await applyPlan(opening, ledger, writer, new Set());
   let bindings: Binding[] | undefined = [];
   for (const [part, observer] of context.parts) {
     const read = reader(resource, part.components, context);
@@ -117,6 +85,9 @@ export async function reconcile(
     outcomes.set(part, outcome);
     bindings = outcome.report && bindings?.concat(outcome.report.binding ?? []);
   }
+  const answers = [...outcomes.values()].flatMap(({ report }) => report?.outcomes ?? []);
+  const closing = state.requests.close(annotated, resource.status, ledger, answers);
+  outcomes.set(LEDGER, await applyPlan(closing, ledger, writer, planned));
 
   const inventory = outcomes
     .values()
@@ -130,6 +101,6 @@ export async function reconcile(
     if (!writer || !outcome.mayPrune || failure) inventory.push(idOf(object));
   }
   for (const id of state.existing) if (!planned.has(id) && !inventory.includes(id)) state.existing.delete(id);
-  const result = summarize(resource, outcomes, state.deadlines);
+  const result = summarize(resource, app, outcomes, state.deadlines);
   return { ...result, status: { ...result.status, inventory: inventory.sort() }, changes: writer?.changes ?? [] };
 }

@@ -28,6 +28,8 @@ export const requiredRights: Rule[] = [
   // Patroni patches ConfigMaps and pods, and Berth can grant only the rights that it has itself.
   { apiGroups: [''], resources: ['configmaps'], verbs: ['patch'] },
   { apiGroups: [''], resources: ['pods'], verbs: [...READ, 'patch', 'delete'] },
+  // To keep the output of a container that has failed.
+  { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] },
   // Only its events tell why a StatefulSet or a Job has no pod.
   { apiGroups: [''], resources: ['events'], verbs: ['create', 'list'] },
   { apiGroups: ['autoscaling'], resources: ['horizontalpodautoscalers'], verbs: ['list', 'watch'] },

@@ -1,4 +1,4 @@
-import { ACTIONS, type Action, type ApplicationResource, EDIT_NOTE, KIND, readEditNote } from '@berth/application';
+import { ACTIONS, ALL_ACTIONS, type ApplicationResource, EDIT_NOTE, KIND, readEditNote } from '@berth/application';
 import type { Change, Deployment, KubeObject, Priority, WorkQueue } from '@berth/kube';
 import { digest } from '@berth/plan';
 import { writerOf } from './cache/trim.ts';
@@ -15,7 +15,7 @@ function routeApplication(
   const edited = before.metadata.generation !== after.metadata.generation;
   const isNew = (annotation: string): boolean =>
     before.metadata.annotations?.[annotation] !== after.metadata.annotations?.[annotation];
-  const touched = (Object.keys(ACTIONS) as Action[]).filter((action) => isNew(ACTIONS[action]));
+  const touched = ALL_ACTIONS.filter((action) => isNew(ACTIONS[action]));
   if (!edited && touched.length === 0) return 'idle';
   const watched = worker.changesOf(key);
   const note = edited && isNew(EDIT_NOTE) ? readEditNote(after) : undefined;
@@ -25,8 +25,10 @@ function routeApplication(
     watched.rolledBackTo = note?.rolledBackTo;
   }
   // Removing an action's annotation asks for nothing.
-  const asked = touched.filter((action) => after.metadata.annotations?.[ACTIONS[action]]);
-  watched.actions = new Set([...(watched.actions ?? []), ...asked]);
+  for (const action of touched) {
+    const value = after.metadata.annotations?.[ACTIONS[action]];
+    if (value) (watched.asked ??= []).push({ action, value });
+  }
   return 'urgent';
 }
 

@@ -16,11 +16,12 @@ import { applyDeletionPolicy, type Deletion } from './data/deletion.ts';
 import { applyDependencyPolicies } from './data/dependencies.ts';
 import { DriftExceptions } from './engine/drift.ts';
 import { cacheReader } from './engine/reader.ts';
-import { Writer, type WriterState } from './engine/writer.ts';
-import { invalidSpec, type ReconcileContext, reconcile } from './reconcile.ts';
+import { Writer } from './engine/writer.ts';
+import { invalidSpec, type ReconcileContext, type ReconcileState, reconcile } from './reconcile.ts';
 import type { ReconcileCause, WatchedChanges } from './report/causes.ts';
 import { type Reported, reportedOf } from './report/reported.ts';
 import { type ReportSinks, report, reportDeletion } from './report/reporter.ts';
+import { Requests } from './requests/requests.ts';
 import { Deadlines } from './status/deadlines.ts';
 
 export interface WorkerContext extends ReconcileContext {
@@ -30,13 +31,12 @@ export interface WorkerContext extends ReconcileContext {
 }
 
 /** What is remembered of an Application between reconciles. Losing it costs nothing but detail in the history. */
-interface ApplicationState extends WriterState {
+interface ApplicationState extends ReconcileState {
   uid?: string;
   /** The last generation that passed `invalidSpec`. */
   validated?: number;
   /** Its objects have had what those of an earlier release need. */
   isMigrated?: boolean;
-  deadlines: Deadlines;
   reported: Reported;
 }
 
@@ -46,6 +46,7 @@ const stateFromStatus = (resource: ApplicationResource): ApplicationState => ({
   exceptions: new DriftExceptions(),
   existing: new Set(resource.status?.inventory),
   deadlines: new Deadlines(),
+  requests: new Requests(),
   reported: reportedOf(resource),
 });
 
@@ -142,7 +143,8 @@ export class Worker {
       throw new Error(failure.message);
     }
     state.isMigrated ||= !app.suspend;
-    const invalid = state.validated === app.generation ? undefined : invalidSpec(resource);
+    state.requests.saw(watched.asked ?? []);
+    const invalid = state.validated === app.generation ? undefined : invalidSpec(resource, app, this.#context, state);
     if (!invalid) state.validated = app.generation;
     const result = invalid ?? (await reconcile(resource, app, this.#context, state));
 

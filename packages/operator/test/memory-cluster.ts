@@ -8,12 +8,20 @@ import { childKindOf } from '../src/engine/child-kinds.ts';
 import { DriftExceptions } from '../src/engine/drift.ts';
 import { PARTS } from '../src/parts.ts';
 import { reconcile } from '../src/reconcile.ts';
+import { Requests } from '../src/requests/requests.ts';
 import { Deadlines } from '../src/status/deadlines.ts';
 
 export const refusal = (code, message = 'Refused') => new KubeError(code, { code, message });
 
 const defaults = ({ kind }) => (kind === 'Secret' ? { type: 'Opaque' } : {});
 const wire = (value) => JSON.parse(JSON.stringify(value));
+
+const newState = () => ({
+  exceptions: new DriftExceptions(),
+  existing: new Set(),
+  deadlines: new Deadlines(),
+  requests: new Requests(),
+});
 
 /** One namespace in memory, with as much of the API server as the engine relies on. */
 export class MemoryCluster {
@@ -28,8 +36,9 @@ export class MemoryCluster {
   status;
   /** The Application as the API server has it, which may be ahead of the one that is reconciled. */
   ownerMetadata = { uid: 'uid' };
-  #state = { exceptions: new DriftExceptions(), existing: new Set(), deadlines: new Deadlines() };
+  state = newState();
   #parts;
+  #uid;
 
   /** A fetch of an external secret has always just ended. */
   constructor(parts = PARTS, options = {}) {
@@ -40,6 +49,11 @@ export class MemoryCluster {
         part.condition === 'ExternalSecretReady' ? fetched(part) : part.observer?.({ allowSources: [], ...options }),
       ]),
     );
+  }
+
+  /** Berth restarts, and has only what it stored. */
+  restart() {
+    this.state = newState();
   }
 
   get ids() {
@@ -124,7 +138,9 @@ export class MemoryCluster {
       parts: this.#parts,
     };
     this.writes = [];
-    const result = await reconcile(resource, normalize(resource), context, this.#state);
+    if (resource.metadata.uid !== (this.#uid ??= resource.metadata.uid)) this.restart();
+    this.#uid = resource.metadata.uid;
+    const result = await reconcile(resource, normalize(resource), context, this.state);
     this.status = wire(result.status);
     return result;
   }

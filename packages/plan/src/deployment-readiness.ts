@@ -1,7 +1,7 @@
-import type { PodTemplate } from '@berth/application';
+import { outputNames, type PodTemplate, WEB } from '@berth/application';
 import type { Deployment, Pod } from '@berth/kube';
 import { progressing, type Readiness, stalled } from './plan.ts';
-import { containerStatus, isPodReady, podProblem, refusalProblem, STABLE_AFTER_MS } from './pod-problem.ts';
+import { ARRIVAL_MS, containerStatus, isPodReady, podProblem, refusalProblem } from './pod-problem.ts';
 
 /** The pods of the current template, so that a fixed mistake is not reported from the pods that it left behind. */
 export function currentPods({ status }: Deployment, pods: Pod[]): Pod[] {
@@ -37,16 +37,12 @@ function failingProbes({ spec }: Deployment, pods: Pod[]): { probe: string; hadP
   );
 }
 
+/** Says whose problem it is. Without `process`, it is that of the template's own pods. */
 export function ofProcess(process: string | undefined, readiness: Readiness): Readiness {
-  if (!process) return readiness;
-  const { message, withoutPods } = readiness;
-  const prefix = `Process ${process}: `;
-  return { ...readiness, message: prefix + message, withoutPods: withoutPods && prefix + withoutPods };
+  const hasOutput = ['CrashLoop', 'OutOfMemory'].includes(readiness.reason);
+  const message = process ? `Process ${process}: ${readiness.message}` : readiness.message;
+  return { ...readiness, message, process, output: hasOutput ? outputNames.process(process ?? WEB) : undefined };
 }
-
-/** A pod that has crashed counts as well again after a time, with no change that would trigger a reconcile. */
-export const crashRecheckMs = ({ reason }: Readiness): number | undefined =>
-  ['CrashLoop', 'OutOfMemory'].includes(reason) ? STABLE_AFTER_MS : undefined;
 
 /** The Deployment controller reports this without raising `observedGeneration`. */
 function replicaSetRefusal({ status }: Deployment): Readiness | undefined {
@@ -65,7 +61,7 @@ export function deploymentReadiness(deployment: Deployment | undefined, pods: Po
     return replicaSetRefusal(deployment) ?? progressing('RollingOut', 'The rollout is starting.');
   const desired = deployment.spec?.replicas ?? 1;
   const current = currentPods(deployment, pods);
-  const problem = podProblem(current);
+  const problem = podProblem(current, ARRIVAL_MS);
   if (problem) return problem;
   const probes = failingProbes(deployment, current);
   const failing = probes.find(({ hadPassed }) => hadPassed);

@@ -2,6 +2,7 @@ export * from './common-metadata.ts';
 export * from './deployment-readiness.ts';
 export * from './job.ts';
 export * from './json.ts';
+export * from './outcome.ts';
 export * from './ownership.ts';
 export * from './part.ts';
 export * from './plan.ts';

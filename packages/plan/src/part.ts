@@ -41,6 +41,8 @@ export interface CacheReader {
   ): (DependencyKind & { live?: KubeObject }) | undefined;
   /** The name of the autoscaler that targets a Deployment. */
   autoscaler(deployment: string): string | undefined;
+  /** The name of the autoscaler that targets the Application itself. */
+  scaledBy(): string | undefined;
   /** The Application, in any namespace, that is ahead of this one for a host name. */
   hostRival(ingress: { host: string; className?: string }): HostRival | undefined;
 }
@@ -59,6 +61,8 @@ export interface Reader extends CacheReader {
   secret(name: string): Promise<Record<string, Buffer> | undefined>;
   /** The message of a StatefulSet's or a Job's last event, if it says that the API server rejected a pod. */
   podCreationError(owner: KubeObject): Promise<string | undefined>;
+  /** The message of a pod's last event, if that is a warning. Only that says why a volume isn't mounted. */
+  lastWarning(pod: Pod): Promise<string | undefined>;
   /** The external secret's state in the status, for while its key Secret is deleted or has none. */
   reportedSecretState(): ExternalSecretStatus | undefined;
 }
@@ -89,7 +93,6 @@ export interface Observer<Observed> {
     app: Application,
     outcome: {
       status: ApplicationStatus;
-      degraded: Finding[];
       notes: Finding[];
       changes: { name: string; recreated?: boolean }[];
     },

@@ -1,6 +1,7 @@
-import { type ApplicationStatus, LABELS, type Reason, type Trigger } from '@berth/application';
+import { type Action, type ApplicationStatus, LABELS, type Reason, type Trigger } from '@berth/application';
 import type { Kind, KubeObject, Pod, Wire } from '@berth/kube';
 import type { V1EnvFromSource, V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
+import type { Outcome } from './outcome.ts';
 
 /** A reason, and a message that names the cause and the cure. The same state must give the same text, or status is rewritten. */
 export interface Finding {
@@ -8,9 +9,14 @@ export interface Finding {
   message: string;
 }
 
-/** For a condition. An event may have any reason. */
+/** For a condition. An event may have any reason. The message's first sentence is the cause, and the rest the cure. */
 export interface ConditionFinding extends Finding {
   reason: Reason;
+  process?: string;
+  /** The commands that may cure it. Each interface words them for itself, so the message names none. */
+  commands?: { name: Action | 'rollback'; value?: string }[];
+  /** The name of the kept output that shows it. */
+  output?: string;
 }
 
 export interface Note extends Finding {
@@ -23,8 +29,8 @@ export interface Readiness extends ConditionFinding {
   state: 'ready' | 'progressing' | 'stalled';
   /** For `progressing`: once the reason has held for this long, it counts as `stalled`, and the advice is added. */
   deadline?: { ms: number; advice: string };
-  /** The message for when the pods, and so their logs, are gone. */
-  withoutPods?: string;
+  /** It changes by this time, with no change of an object that would trigger a reconcile. */
+  changesAt?: number;
 }
 
 export const ready = (reason: Reason, message: string): Readiness => ({ state: 'ready', reason, message });
@@ -106,6 +112,14 @@ export const waitsBriefly = (bindings: Binding[] = []): boolean => bindings.some
 export interface Report {
   /** Absent when the Application doesn't use the part. A failure takes its place. */
   readiness?: Readiness;
+  /** Nobody is served. It comes before every other problem. */
+  outage?: ConditionFinding;
+  /** What else stalls the part, so that no problem hides another. */
+  alsoStalled?: ConditionFinding[];
+  /** The processes have just been taken off their release, so the problems of its pods are over. */
+  endsPodProblems?: boolean;
+  /** What has become of open requests. One that no part reports on stays as it is. */
+  outcomes?: Outcome[];
   /** What needs a person although the part may serve, most urgent first. */
   degraded?: ConditionFinding[];
   /**

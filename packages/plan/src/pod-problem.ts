@@ -1,14 +1,28 @@
 import { maskLiterals } from '@berth/application';
 import type { Pod } from '@berth/kube';
-import { type Readiness, stalled } from './plan.ts';
+import { progressing, type Readiness, stalled } from './plan.ts';
 
 type ContainerStatus = NonNullable<NonNullable<Pod['status']>['containerStatuses']>[number];
 
+type Exit = NonNullable<NonNullable<ContainerStatus['state']>['terminated']>;
+
 const PULL_FAILURES = ['ErrImagePull', 'ImagePullBackOff', 'InvalidImageName', 'ErrImageNeverPull'];
+const MAY_PASS = ['ErrImagePull', 'ImagePullBackOff', 'CreateContainerConfigError'];
 const START_FAILURES = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
 
 /** A container with no probe counts as ready whenever it runs, so one that keeps crashing has to stay up this long. */
-export const STABLE_AFTER_MS = 10_000;
+const STABLE_AFTER_MS = 10_000;
+
+/** An autoscaler takes minutes to add a node. */
+const SCHEDULING_MS = 5 * 60_000;
+/** An image, or a Secret that another operator writes, may come just after the spec. kubelet tries again in this time. */
+export const ARRIVAL_MS = 60_000;
+
+/** What may pass by itself counts as progress for a while. */
+function passing(problem: Readiness, since: string | undefined, ms: number): Readiness {
+  const changesAt = Date.parse(since ?? '') + ms;
+  return Date.now() < changesAt ? { ...problem, state: 'progressing', changesAt } : problem;
+}
 
 const containerStatuses = ({ status }: Pod): ContainerStatus[] => [
   ...(status?.initContainerStatuses ?? []),
@@ -33,24 +47,36 @@ export function refusalProblem(report: string): Readiness {
 export const refusesUid = (report: string | undefined): boolean =>
   /(runAsUser|fsGroup): Invalid value/.test(report ?? '');
 
+/** How often a pod's containers have ended, and how the last one did. */
+export function exitsOf({ status }: Pod): { count: number; container?: string; last?: Exit } {
+  const all = (status?.containerStatuses ?? []).map(({ name, state, lastState, restartCount }) => {
+    const last = state?.terminated ?? lastState?.terminated;
+    // kubelet counts a restart only once the next run starts.
+    return { container: name, last, count: restartCount + Number(!!last && !state?.running) };
+  });
+  const [newest] = all.toSorted((a, b) => (b.last?.finishedAt ?? '').localeCompare(a.last?.finishedAt ?? ''));
+  return { ...newest, count: all.reduce((sum, { count }) => sum + count, 0) };
+}
+
+/** A worker may end in order to be started again. After a node's restart, the exit's reason is unknown. */
+export const isCrash = (exit: Exit | undefined): boolean => !!exit?.exitCode && !exit.reason?.endsWith('Unknown');
+
 function crash({ name, state, lastState, restartCount }: ContainerStatus, isInit: boolean): Readiness | undefined {
   const exit = state?.terminated ?? lastState?.terminated;
   if (!exit || (isInit && exit.exitCode === 0)) return undefined;
   const { startedAt } = state?.running ?? {};
-  if (startedAt && (restartCount < 2 || Date.now() - Date.parse(startedAt) > STABLE_AFTER_MS)) return undefined;
+  const changesAt = startedAt ? Date.parse(startedAt) + STABLE_AFTER_MS : undefined;
+  if (changesAt && (restartCount < 2 || Date.now() >= changesAt)) return undefined;
   if (exit.reason === 'OOMKilled') {
-    return stalled(
-      'OutOfMemory',
-      `Container ${name} ran out of memory and was killed (OOMKilled). Raise its memory limit.`,
-    );
+    const message = `Container ${name} ran out of memory and was killed (OOMKilled). Raise its memory limit.`;
+    return { ...stalled('OutOfMemory', message), changesAt };
   }
   if (exit.reason === 'StartError') {
     return stalled('CannotStart', `Container ${name} can't start: ${maskLiterals(exit.message ?? '')}`);
   }
-  const message = `Container ${name} keeps crashing with exit code ${exit.exitCode}. Read the logs of its previous run.`;
-  const withoutPods = `Container ${name} kept crashing with exit code ${exit.exitCode}. Its logs go with its pods: "berth retry" tries again and prints them.`;
+  const message = `Container ${name} keeps crashing with exit code ${exit.exitCode}.`;
   // A single exit is not a crash loop yet.
-  return { state: restartCount > 0 ? 'stalled' : 'progressing', reason: 'CrashLoop', message, withoutPods };
+  return { ...(restartCount > 0 ? stalled : progressing)('CrashLoop', message), changesAt };
 }
 
 function containerProblem(pod: Pod, container: ContainerStatus): Readiness | undefined {
@@ -70,16 +96,26 @@ export function schedulingProblem(pod: Pod): Readiness | undefined {
   const scheduled = pod.status?.conditions?.find(({ type }) => type === 'PodScheduled');
   if (scheduled?.reason !== 'Unschedulable') return undefined;
   const why = scheduled.message?.replace(/ (no new claims to deallocate, )?preemption:.*$/s, '') ?? '';
+  const message = `A pod can't be scheduled: ${why}`;
   // A new claim is unbound for a moment.
-  const state = /unbound .*PersistentVolumeClaims|persistentvolumeclaim/.test(why) ? 'progressing' : 'stalled';
-  return { state, reason: 'Unschedulable', message: `A pod can't be scheduled: ${why}` };
+  if (/unbound .*PersistentVolumeClaims|persistentvolumeclaim/.test(why)) return progressing('Unschedulable', message);
+  return passing(stalled('Unschedulable', message), pod.metadata.creationTimestamp, SCHEDULING_MS);
 }
 
-/** The real cause of why these pods don't run, if there is one. It names no pod, so that it stays the same. */
-export function podProblem(pods: Pod[]): Readiness | undefined {
+/**
+ * The real cause of why these pods don't run, if there is one. It names no pod, so that it stays the same. `arrivalMs` is
+ * how long an image or a Secret may still take to come.
+ */
+export function podProblem(pods: Pod[], arrivalMs = 0): Readiness | undefined {
+  const ofContainer = (pod: Pod, container: ContainerStatus): Readiness | [] => {
+    const problem = containerProblem(pod, container);
+    if (!problem || !arrivalMs || !MAY_PASS.includes(container.state?.waiting?.reason ?? '')) return problem ?? [];
+    const since = pod.status?.conditions?.find(({ type }) => type === 'Initialized')?.lastTransitionTime;
+    return passing(problem, since, arrivalMs);
+  };
   const problems = pods
     .filter(({ metadata, status }) => !metadata.deletionTimestamp && status?.phase !== 'Failed')
-    .flatMap((pod) => schedulingProblem(pod) ?? containerStatuses(pod).flatMap((c) => containerProblem(pod, c) ?? []));
+    .flatMap((pod) => schedulingProblem(pod) ?? containerStatuses(pod).flatMap((each) => ofContainer(pod, each)));
   return problems.find(({ state }) => state === 'stalled') ?? problems[0];
 }
 

@@ -1,6 +1,14 @@
 import { type Application, isFromArchive, MASK, names } from '@berth/application';
 import { kinds } from '@berth/kube';
-import { type CacheReader, digest, type Part, type PartOptions, type Reader, randomSecret } from '@berth/plan';
+import {
+  type CacheReader,
+  digest,
+  type Part,
+  type PartOptions,
+  type Plan,
+  type Reader,
+  randomSecret,
+} from '@berth/plan';
 import { LOGIN } from './access/connection.ts';
 import { loadCredentials, placeholderCredentials } from './access/credentials.ts';
 import { type ObservedCopy, observeCopy, planCopy } from './access/existing-plan.ts';
@@ -15,6 +23,7 @@ import { databaseEffects } from './effects.ts';
 import { planImage } from './members/image.ts';
 import { wantedParameters } from './members/parameters.ts';
 import { observe, observeCache } from './observe.ts';
+import { withoutDatabase } from './outcomes.ts';
 import { planPostgres } from './plan.ts';
 
 /** Both are absent while the database is off. */
@@ -73,6 +82,8 @@ function assumePostgres(app: Application, read: CacheReader, { postgresImage }: 
   };
 }
 
+const NO_DATABASE: Plan = { sequences: [], report: () => ({ status: { database: undefined } }) };
+
 export const databasePart: Part<Observed> = {
   condition: 'DatabaseReady',
   components: ['database', 'backup', 'pooler'],
@@ -104,7 +115,8 @@ export const databasePart: Part<Observed> = {
 
   plan(app, { postgres, copy }) {
     if (postgres) return planPostgres(app, postgres);
-    if (copy && app.database.existingSecret) return planCopy(app, app.database.existingSecret.name, copy);
-    return { sequences: [], report: () => ({ status: { database: undefined } }) };
+    const { existingSecret } = app.database;
+    const plan = copy && existingSecret ? planCopy(app, existingSecret.name, copy) : NO_DATABASE;
+    return { ...plan, report: (results) => ({ ...plan.report(results), outcomes: withoutDatabase(app) }) };
   },
 };

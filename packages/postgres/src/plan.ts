@@ -1,6 +1,6 @@
 import type { Application, DatabaseStatus } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import { desired, digest, type Plan, progressing, type Readiness } from '@berth/plan';
+import { desired, digest, type Outcome, outcomesOf, type Plan, progressing, type Readiness } from '@berth/plan';
 import { intactLogin, renderConnectionSecret, renderInlineObjects } from './access/connection.ts';
 import { renderAdminSecret, revisionOf } from './access/credentials.ts';
 import { renderCaConfigMap, renderNetworkPolicy, renderServices } from './access/network.ts';
@@ -27,6 +27,7 @@ import { renderStatefulSet } from './members/stateful-set.ts';
 import { planSize, planStep } from './members/steps.ts';
 import { isUidAssigned } from './members/uid.ts';
 import { expansionSteps, formerPrimaryWrites, memberWrites, secretRefreshes } from './members/writes.ts';
+import { startEmptyVerdict } from './outcomes.ts';
 import { withUid } from './pods/pod-settings.ts';
 import { desiredScripts, earlierScripts } from './pods/scripts.ts';
 import { reportPostgres } from './report.ts';
@@ -38,11 +39,16 @@ import { store } from './state/stored.ts';
 const CLEARING = progressing('Clearing', 'Waiting for what is left of an earlier database of this name to be deleted.');
 
 /** A plan that creates nothing yet, and only deletes `leftovers`. */
-const blocked = (readiness: Readiness, leftovers: KubeObject[] = [], database?: DatabaseStatus): Plan => ({
+const blocked = (
+  readiness: Readiness,
+  leftovers: KubeObject[] = [],
+  database?: DatabaseStatus,
+  outcomes?: Outcome[],
+): Plan => ({
   sequences: [],
   steps: leftovers.map((object) => ({ delete: object })),
   prune: 'never',
-  report: () => ({ readiness, binding: { waitingFor: 'the database' }, status: { database } }),
+  report: () => ({ readiness, outcomes, binding: { waitingFor: 'the database' }, status: { database } }),
 });
 
 export function planPostgres(asked: Application, inputs: Inputs): Plan {
@@ -61,7 +67,10 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   const data = planData(app, inputs, { loginWorks, disksize });
   const { operation, lost, isWithheld, isBusy } = data;
   const rule = ruleOf(operation);
-  if (lost?.readiness && !observed.statefulSet) return blocked(lost.readiness, [], { startEmpty: lost.startEmpty });
+  if (lost?.readiness && !observed.statefulSet) {
+    const outcomes = outcomesOf(app, 'startEmpty', (each) => startEmptyVerdict(each, lost.startEmpty));
+    return blocked(lost.readiness, [], { startEmpty: lost.startEmpty }, outcomes);
+  }
   // Until the archive has been searched, what is left is the only sign that there was data.
   const leftovers = isWithheld && !data.replacesLostData ? undefined : findLeftovers(app, observed);
   if (leftovers) return blocked(CLEARING, leftovers);
@@ -69,7 +78,6 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
   if (obstacle && observed.claims.length === 0) return blocked(obstacle);
 
   const { salt } = credentials;
-  const orders = renderOrders(app, { archives, disksize, salt, flush: data.flush, isBusy });
   const archive = planArchive(app, observed, archives.own);
   const facts = nextFacts(app, observed, data, {
     dbname,
@@ -87,6 +95,15 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
     storage: backupStorage,
     hasData: facts.major !== undefined && !facts.unfilled,
     isReplacing: isActive(operation),
+    newestBase: archive.known?.backups?.at(-1),
+  });
+  const orders = renderOrders(app, {
+    archives,
+    disksize,
+    salt,
+    flush: data.flush,
+    backup: backups.begun?.value,
+    isBusy,
   });
 
   // A member on empty volumes would run initdb.
@@ -171,6 +188,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
       backups,
       archive,
       updatePending,
+      isUpdateOpen,
       statefulSet,
       connection,
       inline,
@@ -183,7 +201,7 @@ export function planPostgres(asked: Application, inputs: Inputs): Plan {
         extras.readiness,
         pooler.readiness,
       ],
-      notes: [step.declined, patroni.primaryChanged, ...data.notes, ...archive.notes],
+      notes: [patroni.primaryChanged, ...data.notes, ...archive.notes],
       isSetUp: !extras.readiness,
       isPooling: pooler.readiness?.state !== 'progressing',
       awaitsSecretRefresh: refresh.isAwaited,

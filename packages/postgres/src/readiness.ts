@@ -134,28 +134,40 @@ export function databaseReadiness(app: Application, observed: Observed, inputs: 
   const blocker = blockers.find(({ state }) => state === 'stalled');
   // Whatever else fails then follows from it.
   const full = primary && diskFull(app, primary, observed);
+  const failure = backups.status?.failure;
+  const backupFailed: ConditionFinding[] =
+    failure === undefined ? [] : [{ reason: 'BackupFailed', message: `The last backup failed: ${failure}` }];
+  const stalledBeside = (shown: Readiness | undefined, ...more: (Readiness | undefined)[]): Readiness[] =>
+    [...blockers, ...(full || blocker?.reason === 'DataLost' ? [] : more)].flatMap((each) =>
+      each?.state === 'stalled' && each !== shown ? each : [],
+    );
   if (!loginWorks || !primary) {
     const readiness = full ?? blocker ?? problem ?? whyDown(app, observed);
     const waits = backups.isWaiting && observed.hasData ? ' The requested backup waits for it.' : '';
-    return { readiness: { ...readiness, message: readiness.message + waits }, degraded: warnings };
+    return {
+      readiness: { ...readiness, message: readiness.message + waits },
+      alsoStalled: stalledBeside(readiness, problem),
+      degraded: [...backupFailed, ...warnings],
+    };
   }
 
-  const failure = backups.status?.failure;
   function reportWith(changing: Readiness | undefined, ...standby: ConditionFinding[]): Report {
     const notReady = full ?? blocker ?? blockers[0] ?? changing ?? archive.readiness;
-    const all = [
+    const all: ConditionFinding[] = [
       ...members.flatMap((member) => memberWarnings(app, member, observed)),
       ...standby,
-      ...(failure === undefined
-        ? []
-        : [{ reason: 'BackupFailed' as const, message: `The last backup failed: ${failure}` }]),
+      ...backupFailed,
       ...archive.degraded,
       ...warnings,
     ];
-    const byMessage = new Map(all.map(({ reason, message }) => [message, { reason, message }]));
+    const byMessage = new Map(all.map(({ reason, message, commands }) => [message, { reason, message, commands }]));
     const degraded = [...byMessage.values()].filter(({ message }) => message !== notReady?.message);
     const serving = degraded[0] && ready('Degraded', `Postgres works, but: ${degraded[0].message}`);
-    return { degraded, readiness: notReady ?? serving ?? available(observed, inputs) };
+    return {
+      degraded,
+      alsoStalled: stalledBeside(notReady),
+      readiness: notReady ?? serving ?? available(observed, inputs),
+    };
   }
 
   // A clone takes as long as the data is large.

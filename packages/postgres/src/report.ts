@@ -12,8 +12,10 @@ import { requestedSize } from './members/claims.ts';
 import { withImageAdvice } from './members/image.ts';
 import { type Member, primaryOf } from './members/members.ts';
 import { outOfMemoryMs } from './members/problems.ts';
+import type { MemberStep } from './members/steps.ts';
 import { POLL_MS } from './members/writes.ts';
 import type { Observed } from './observe.ts';
+import { databaseOutcomes } from './outcomes.ts';
 import { databaseReadiness, type ReadinessInputs } from './readiness.ts';
 import type { Facts } from './state/facts.ts';
 import { isActive } from './state/operation.ts';
@@ -22,6 +24,8 @@ export interface ReportInputs extends Omit<ReadinessInputs, 'warnings'> {
   data: DataPlan;
   facts: Facts;
   archive: ArchivePlan;
+  step: MemberStep;
+  isUpdateOpen: boolean;
   statefulSet: StatefulSet;
   connection: Secret;
   inline: (ConfigMap | Secret)[];
@@ -103,13 +107,19 @@ export const reportPostgres =
     ]);
     const hasAdvanced =
       operation?.id !== observed.facts.operation?.id || operation?.step !== observed.facts.operation?.step;
+    const startsEmpty = data.startEmpty ? [{ name: 'startEmpty' as const, value: data.startEmpty }] : undefined;
     const { connectionSecret, primaryService, standbyService } = names(app.name);
     return {
       ...summary,
+      ...((isReplacing || isWithheld) && { alsoStalled: undefined }),
       ...(isReplacing && { ifWasReady: undefined }),
-      readiness: withImageAdvice(readiness, data.image),
+      readiness: withImageAdvice(readiness && { commands: startsEmpty, ...readiness }, data.image),
       // Only once the objects before the StatefulSet are written: they record these, so that each is reported once.
       notes: applied ? inputs.notes.flatMap((note) => (note ? { ...note, trigger: 'database' as const } : [])) : [],
+      outcomes:
+        (applied || isWithheld) && !app.suspend && refusal?.state !== 'progressing'
+          ? databaseOutcomes(app, observed, { ...inputs, readiness, dumpRefusal: refusal?.message })
+          : [],
       binding: { ...binding, stopsPods: holds || undefined },
       recheckMs: applied && hasAdvanced ? 0 : recheckMs,
       status: {

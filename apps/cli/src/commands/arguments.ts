@@ -1,4 +1,5 @@
-import { DURATION, dnsLabel, parseDuration } from '@berth/application';
+import { DURATION, dnsLabel, parseDuration, whyNoImage } from '@berth/application';
+import type { Counts } from '@berth/commands';
 import { InvalidArgumentError } from 'commander';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -16,10 +17,9 @@ export function count(text: string): number {
   return Number(text);
 }
 
-/** It catches what an unset shell variable leaves, such as `shop:`. The registry judges the rest. */
 export function image(text: string): string {
-  if (!/^[\w[]([\w.:/@+[\]-]*\w)?$/.test(text) || /[:/@]{2}(?!.*\])/.test(text))
-    throw new InvalidArgumentError('Use an image such as registry.example/shop:42.');
+  const problem = whyNoImage(text);
+  if (problem) throw new InvalidArgumentError(problem);
   return text;
 }
 
@@ -27,8 +27,6 @@ export function label(text: string): string {
   if (!dnsLabel.safeParse(text).success) throw new InvalidArgumentError('Use lowercase letters, digits and "-".');
   return text;
 }
-
-export type Counts = [process: string, replicas: number][];
 
 export function counts(text: string, earlier: Counts = []): Counts {
   const [, process, replicas] = /^([^=]+)=(\d{1,9})$/.exec(text) ?? [];

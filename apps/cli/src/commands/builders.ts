@@ -1,8 +1,11 @@
+import type { Action } from '@berth/application';
 import { Command } from 'commander';
 import { withExamples } from '../examples.ts';
 import type { ClusterFlags } from '../inspect/cluster.ts';
 import { addClusterOptions } from '../inspect/index.ts';
 import { duration } from './arguments.ts';
+import { act, type FollowFlags } from './follow.ts';
+import { inSession } from './session.ts';
 
 export type Flags<Own = unknown> = ClusterFlags & Own;
 
@@ -21,3 +24,18 @@ export const finish = (parent: string, [command, ...examples]: Definition): Comm
     addClusterOptions(command),
     examples.map((example) => `${parent} ${command.name()} ${example}`),
   );
+
+export const following = (name: string, description: string): Command =>
+  plain(name, description)
+    .option('--timeout <duration>', 'how long to wait (default: 12h)', duration)
+    .option('--no-wait', 'only ask for it');
+
+/** A command that asks for an action, and prints its outcome. With `argument`, the action names something. */
+export function acting(name: string, description: string, action: Action, argument?: [string, string]): Command {
+  const command = following(name, description);
+  return (argument ? command.argument(...argument) : command).action(() => {
+    const [application = '', value] = command.args;
+    const flags = command.opts<Flags<FollowFlags>>();
+    return inSession(application, flags, (session) => act(session, flags, action, value));
+  });
+}

@@ -1,33 +1,42 @@
+import { type Counts, suspend } from '@berth/commands';
 import { type Command, Option } from 'commander';
 import { print, withOutput } from '../inspect/report.ts';
 import { type LogFlags, logs } from '../logs/logs.ts';
 import { nonEmpty } from '../options.ts';
 import { type RunNowFlags, runNow } from '../processes/run-now.ts';
 import { scale } from '../processes/scale.ts';
-import { type DeployFlags, deploy } from '../releases/deploy.ts';
+import { type DeployFlags, deploy, retry } from '../releases/deploy.ts';
 import { releases } from '../releases/list.ts';
-import { retry } from '../releases/retry.ts';
 import { rollback } from '../releases/rollback.ts';
 import { status } from '../releases/status.ts';
 import { type WaitFlags, waitForRelease } from '../releases/wait.ts';
 import { type PsqlFlags, psql } from '../run/psql.ts';
 import { type RunFlags, run } from '../run/run.ts';
-import { type Counts, count, counts, duration, image } from './arguments.ts';
-import { type Definition, type Flags, finish, inPod, plain } from './builders.ts';
+import { count, counts, duration, image } from './arguments.ts';
+import { ask } from './ask.ts';
+import { acting, type Definition, type Flags, finish, inPod, plain } from './builders.ts';
 import { inSession } from './session.ts';
 
 const reporting = (name: string, description: string): Command =>
   withOutput(name, description).argument('<application>');
 
 const waiting = (name: string, description: string): Command =>
-  plain(name, description).option(
-    '--timeout <duration>',
-    'how long to wait (default: twice release.timeout, plus 5m)',
-    duration,
-  );
+  plain(name, description)
+    .option('--watch', 'also wait until the release has run through its watch')
+    .option('--timeout <duration>', 'how long to wait (default: twice release.timeout, plus 5m)', duration);
 
 const releasing = (name: string, description: string): Command =>
   waiting(name, description).option('--no-wait', "don't wait for the release");
+
+const suspending = (name: string, description: string, isOn: boolean): Command =>
+  plain(name, description).action((application: string, flags: Flags) =>
+    inSession(application, flags, async (session) => {
+      await ask(session, suspend, { suspend: isOn });
+      console.log(`${application} is ${isOn ? 'suspended' : 'resumed'}.`);
+    }),
+  );
+
+const LIVE = ['follow', 'previous', 'tail', 'since', 'timestamps', 'container'];
 
 const definitions = (): Definition[] => [
   [
@@ -71,6 +80,11 @@ const definitions = (): Definition[] => [
     ),
     'shop',
   ],
+  [acting('cancel', 'stop the release that is under way; what its command did is not undone', 'cancelRelease'), 'shop'],
+  [acting('restart', 'replace the pods of every process', 'restart'), 'shop'],
+  [acting('refresh', 'fetch the external secret now', 'refresh'), 'shop'],
+  [suspending('suspend', 'have Berth change nothing until you resume', true), 'shop'],
+  [suspending('resume', 'end a suspension', false), 'shop'],
   [
     plain('logs', "print the logs of an Application's pods")
       .option('-f, --follow', 'go on, also with pods that come later')
@@ -80,9 +94,19 @@ const definitions = (): Definition[] => [
       .option('--since <duration>', 'only lines newer than this', duration)
       .option('--previous', 'the last run that ended, of containers that have restarted')
       .option('--timestamps', "begin with each line's time")
+      .addOption(
+        new Option('--release <number>', 'the kept output of a release that failed').argParser(count).conflicts(LIVE),
+      )
+      .addOption(
+        new Option(
+          '--kept',
+          "the kept output of failed releases, and of each process's last crash or failed run",
+        ).conflicts(LIVE),
+      )
       .action((name: string, flags: Flags<LogFlags>) => inSession(name, flags, (session) => logs(session, flags))),
     'shop -f',
     'shop --process release',
+    'shop --release 42',
   ],
   [
     inPod('run', "run a command in a fresh pod with the app's environment")
@@ -126,7 +150,8 @@ const definitions = (): Definition[] => [
   [
     plain('run-now', 'start a scheduled process now')
       .argument('<process>')
-      .option('--timeout <duration>', 'how long to wait for its Job to be created (default: 1m)', duration)
+      .option('--to-end', 'wait until the run has ended, and exit 1 if it failed')
+      .option('--timeout <duration>', 'how long to wait (default: 1m for its Job, 12h for its end)', duration)
       .action((name: string, process: string, flags: Flags<RunNowFlags>) =>
         inSession(name, flags, (session) => runNow(session, process, flags)),
       ),

@@ -21,7 +21,9 @@ export async function assertRights({ client, ref: { namespace } }: Found, rights
     });
     const resource = [right.resource, right.subresource].filter(Boolean).join('/');
     if (!status.allowed)
-      throw new Error(`You need the right to ${right.verb} ${resource} in the namespace ${namespace}.`);
+      throw new Error(
+        `You need the right to ${right.verb} ${resource}${right.resource === 'secrets' ? `/${right.name}` : ''} in the namespace ${namespace}.`,
+      );
   }
 }
 

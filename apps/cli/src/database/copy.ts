@@ -1,28 +1,31 @@
 import {
-  ACTIONS,
   type ApplicationResource,
   applicationKind,
-  type CopyRequest,
   isFromArchive,
   maskLiterals,
-  newCopy,
   normalizeDatabase,
-  originOfData,
-  refreshedCopy,
-  retainedDataRefusal,
   selectorLabels,
   selectorString,
   timeOfDump,
-  UNLOGGED,
 } from '@berth/application';
+import {
+  type Asked,
+  type CopyRequest,
+  copyProgress,
+  newCopy,
+  originOfData,
+  type Progress,
+  refreshCopy,
+  retainedDataRefusal,
+  UNLOGGED,
+} from '@berth/commands';
 import { kinds, messageOf } from '@berth/kube';
-import { editSpec, FIELD_MANAGER } from '../commands/edit.ts';
+import { ask, FIELD_MANAGER } from '../commands/ask.ts';
+import { type FollowFlags, follow, printLines } from '../commands/follow.ts';
 import { unlessForbidden } from '../commands/rights.ts';
 import type { Session } from '../commands/session.ts';
 import { note } from '../terminal.ts';
-import { type FollowFlags, follow, type Progress } from './follow.ts';
-import { copyProgress, restoreJudge } from './progress.ts';
-import { announce, optionsOf, type ReplaceFlags } from './restore.ts';
+import { announce, optionsOf, printRestored, type ReplaceFlags } from './restore.ts';
 
 export interface CopyFlags extends FollowFlags, ReplaceFlags {
   toNamespace?: string;
@@ -40,7 +43,7 @@ async function hasRetainedData({ client, ref: { namespace, name } }: Session): P
   return claims?.some(({ metadata }) => !metadata.deletionTimestamp);
 }
 
-async function create({ client, ref, resource }: Session): Promise<ApplicationResource> {
+async function create({ client, ref, resource }: Session): Promise<Asked> {
   const created = await client
     .create(applicationKind, resource, { fieldManager: FIELD_MANAGER })
     .catch((error: unknown) => {
@@ -54,21 +57,20 @@ async function create({ client, ref, resource }: Session): Promise<ApplicationRe
       ? UNLOGGED
       : `It gets the dump of ${timeOfDump(backup)}, and nothing that was written since. For a new one: berth db backup ${application}`,
   );
-  return created;
+  return { resource: created, spec: created.spec };
 }
 
-function replaceData(
+async function replaceData(
   target: Session,
   source: ApplicationResource,
   request: CopyRequest,
   flags: FollowFlags,
 ): Promise<void> {
-  const refreshed = refreshedCopy(source, target.resource, request);
-  const restore = refreshed.metadata.annotations?.[ACTIONS.restore] ?? '';
-  announce(refreshed, restore);
-  const change = (): Promise<ApplicationResource> =>
-    editSpec(target, (live) => ({ ...live, database: refreshed.spec.database }), { restore });
-  return follow(target, flags, change, restoreJudge());
+  const input = { ...request, source };
+  const { spec = target.resource.spec, request: restore } = refreshCopy.write(target.resource, input);
+  announce({ ...target.resource, spec }, restore?.value ?? '');
+  const write = (): Promise<Asked> => ask(target, refreshCopy, input);
+  printRestored(target.ref, await follow(target, flags, { write, progress: refreshCopy.progress }));
 }
 
 export async function copy(session: Session, name: string, flags: CopyFlags): Promise<void> {
@@ -85,12 +87,12 @@ export async function copy(session: Session, name: string, flags: CopyFlags): Pr
   if (isRetained && !flags.replace) throw new Error(`${retainedDataRefusal(ref)} ${ADD_REPLACE}`);
   // A request that is there at creation does nothing. So even --no-wait must wait for retained data to come back.
   const wait = flags.wait !== false || (!!flags.replace && isRetained !== false);
-  let cameBack: ApplicationResource | undefined;
-  const judge = (live: ApplicationResource): Progress => {
-    if (!flags.replace || originOfData(live) !== 'retained') return copyProgress(live);
-    cameBack = live;
-    return { done: `The retained data of ${name} has come back, and is replaced next.` };
-  };
-  await follow(target, { ...flags, wait }, () => create(target), judge);
-  if (cameBack) await replaceData({ ...target, resource: cameBack }, source, request, flags);
+  const cameBack = (live: ApplicationResource): boolean => !!flags.replace && originOfData(live) === 'retained';
+  const progress = (live: ApplicationResource): Progress =>
+    cameBack(live)
+      ? { state: 'done', message: `The retained data of ${name} has come back, and is replaced next.` }
+      : copyProgress(live);
+  const done = await follow(target, { ...flags, wait }, { write: () => create(target), progress });
+  printLines(done?.message);
+  if (done && cameBack(done.live)) await replaceData({ ...target, resource: done.live }, source, request, flags);
 }

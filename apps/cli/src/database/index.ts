@@ -1,23 +1,16 @@
 import { Command } from 'commander';
 import { duration, image, label } from '../commands/arguments.ts';
-import { type Definition, type Flags, finish, inPod, plain } from '../commands/builders.ts';
+import { acting, type Definition, type Flags, finish, following, inPod, plain } from '../commands/builders.ts';
+import { type FollowFlags, followAction, printLines } from '../commands/follow.ts';
 import { inSession } from '../commands/session.ts';
 import { withExamples } from '../examples.ts';
 import { addClusterOptions, inheritClusterOptions } from '../inspect/index.ts';
 import { nonEmpty } from '../options.ts';
 import type { PsqlFlags } from '../run/psql.ts';
-import { backup } from './backup.ts';
 import { type CopyFlags, copy } from './copy.ts';
-import { discard } from './discard.ts';
 import { exportDump } from './export.ts';
-import type { FollowFlags } from './follow.ts';
 import { type ImportFlags, importDump } from './import.ts';
 import { type ReplaceFlags, restore } from './restore.ts';
-
-const following = (name: string, description: string): Command =>
-  plain(name, description)
-    .option('--timeout <duration>', 'how long to wait (default: 12h)', duration)
-    .option('--no-wait', 'only ask for it');
 
 const replacing = (command: Command): Command =>
   command
@@ -32,7 +25,8 @@ const transferring = (command: Command, stream: string): Command =>
 const definitions = (): Definition[] => [
   [
     following('backup', 'make a dump, and print its name; with an archive, also a base backup').action(
-      (name: string, flags: Flags<FollowFlags>) => inSession(name, flags, (session) => backup(session, flags)),
+      (name: string, flags: Flags<FollowFlags>) =>
+        inSession(name, flags, async (session) => printLines((await followAction(session, flags, 'backup'))?.result)),
     ),
     'shop',
   ],
@@ -47,13 +41,28 @@ const definitions = (): Definition[] => [
     'shop undo',
   ],
   [
-    following('discard', 'delete a dump, or data that a restore has replaced, for good')
-      .argument('<name>', 'as berth status lists it')
-      .action((name: string, which: string, flags: Flags<FollowFlags>) =>
-        inSession(name, flags, (session) => discard(session, which, flags)),
-      ),
+    acting('discard', 'delete a dump, or data that a restore has replaced, for good', 'discard', [
+      '<name>',
+      'as berth status lists it',
+    ]),
     'shop 20260102T030000Z',
     'shop before-20260102T113000Z-ab12',
+  ],
+  [acting('switchover', 'make the synchronous standby the primary', 'switchover'), 'shop'],
+  [acting('update', "replace the members, for a newer Berth's image and scripts", 'updateDatabase'), 'shop'],
+  [
+    acting('start-empty', 'make an empty database in the place of lost data', 'startEmpty', [
+      '<value>',
+      'as berth status gives it',
+    ]),
+    'shop 3f9c2a71d04be856',
+  ],
+  [
+    acting('archive-writer', 'say which of two databases an archive belongs to', 'archiveWriter', [
+      '<value>',
+      'as berth status gives it',
+    ]),
+    'shop 5d41402a',
   ],
   [
     transferring(inPod('export', "write a dump in pg_dump's custom format"), 'output').action(

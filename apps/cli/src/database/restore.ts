@@ -1,17 +1,9 @@
-import {
-  type ApplicationResource,
-  parseRestoreRequest,
-  type RestoreOptions,
-  restoreConsequences,
-  restoreRequest,
-  undoTarget,
-  whyNotRestorable,
-} from '@berth/application';
-import { requestAction } from '../commands/edit.ts';
+import { type ApplicationResource, parseRestoreRequest, type RestoreOptions, restoreRequest } from '@berth/application';
+import { ACTION_COMMANDS, type Progress, Refused, refusalOf, restoreConsequences, undoTarget } from '@berth/commands';
+import type { ObjectRef } from '@berth/kube';
+import { type FollowFlags, followAction, printLines } from '../commands/follow.ts';
 import type { Session } from '../commands/session.ts';
 import { note } from '../terminal.ts';
-import { type FollowFlags, follow } from './follow.ts';
-import { cancelProgress, restoreJudge } from './progress.ts';
 
 export interface ReplaceFlags {
   hold?: boolean;
@@ -23,9 +15,14 @@ export const optionsOf = ({ hold, undo }: ReplaceFlags): RestoreOptions => ({ ho
 
 /** Refuses a request that can't work, and says what any other will do. */
 export function announce(resource: ApplicationResource, value: string): void {
-  const problem = whyNotRestorable(resource, value);
-  if (problem) throw new Error(problem);
+  const refusal = refusalOf(ACTION_COMMANDS.restore, resource, { value });
+  if (refusal) throw new Refused(refusal);
   for (const sentence of restoreConsequences(resource, value, 'To stop it instead, use --hold.')) note(sentence);
+}
+
+export function printRestored({ name, namespace }: ObjectRef, done: Progress | undefined): void {
+  printLines(done?.message);
+  if (done?.result?.startsWith('before-')) printLines(`Undo: berth db restore ${name} ${done.result} -n ${namespace}`);
 }
 
 export async function restore(session: Session, target: string, flags: FollowFlags & ReplaceFlags): Promise<void> {
@@ -39,6 +36,5 @@ export async function restore(session: Session, target: string, flags: FollowFla
   const { kind } = parseRestoreRequest(value);
   if (kind === 'import') throw new Error(`An import needs its dump. Run: berth db import ${ref.name} FILE`);
   announce(resource, value);
-  const judge = kind === 'cancel' ? (live: ApplicationResource) => cancelProgress(live, resource) : restoreJudge();
-  await follow(session, flags, () => requestAction(session, 'restore', value), judge);
+  printRestored(ref, await followAction(session, flags, 'restore', value));
 }

@@ -10,15 +10,15 @@ import {
   restoreRequest,
   UPLOAD_PATH,
 } from '@berth/application';
+import { ACTION_COMMANDS, type Asked, type Progress } from '@berth/commands';
 import { isKubeError, messageOf } from '@berth/kube';
-import { FIELD_MANAGER, requestAction } from '../commands/edit.ts';
+import { ask, FIELD_MANAGER } from '../commands/ask.ts';
+import { follow } from '../commands/follow.ts';
 import { assertRights, EXEC_RIGHTS } from '../commands/rights.ts';
 import type { Session } from '../commands/session.ts';
 import { exec } from '../run/exec.ts';
 import { note } from '../terminal.ts';
-import { follow, type Progress } from './follow.ts';
-import { restoreJudge } from './progress.ts';
-import { announce } from './restore.ts';
+import { announce, printRestored } from './restore.ts';
 
 const RECEIVE = ['sh', '-c', `until [ -p ${UPLOAD_PATH} ]; do sleep 0.1; done; cat >${UPLOAD_PATH}`];
 const DEFAULT_TIMEOUT_MS = 24 * 3_600_000;
@@ -88,7 +88,7 @@ export async function importAsRestore(
 
   let upload: Upload = {};
   let hasFailed = false;
-  let asking: Promise<ApplicationResource> | undefined;
+  let asking: Promise<Asked> | undefined;
   // Clean-ups run in reverse, so the cancel comes before the end of the stream.
   const sending = { ...session, cleanUp: session.cleanUp.use(new AsyncDisposableStack()) };
   session.cleanUp.defer(async () => {
@@ -100,21 +100,22 @@ export async function importAsRestore(
   });
 
   const deadline = performance.now() + timeout;
-  const restoreProgress = restoreJudge();
-  const judge = (live: ApplicationResource, asked: ApplicationResource): Progress => {
-    const progress = restoreProgress(live, asked);
+  const command = ACTION_COMMANDS.restore;
+  const judge = (live: ApplicationResource, asked: Asked): Progress => {
+    const progress = command.progress(live, asked);
     const { request, phase, uploadPod } = live.status?.database?.restore ?? {};
     hasFailed = request === value && phase === 'Failed';
-    if (progress && !('waiting' in progress)) return progress;
+    if (progress.state !== 'waiting' && progress.state !== 'outdated') return progress;
     const pod = request === value ? uploadPod : undefined;
     if (pod && !upload.pod && !sending.cleanUp.disposed) upload = send(sending, pod, dump);
     if (pod && pod !== upload.pod)
       upload = { pod, failure: { message: 'The pod that took the dump is gone.', countsAt: 0 } };
     const { failure } = upload;
-    if (pod && failure && performance.now() >= failure.countsAt) return { failed: failure.message };
+    if (pod && failure && performance.now() >= failure.countsAt) return { state: 'failed', message: failure.message };
     return !upload.isWhole && performance.now() >= deadline
-      ? { failed: `The dump wasn't sent within ${timeout / 1000} s. Raise --timeout.` }
+      ? { state: 'failed', message: `The dump wasn't sent within ${timeout / 1000} s. Raise --timeout.` }
       : progress;
   };
-  await follow(session, { timeout }, () => (asking = requestAction(session, 'restore', value)), judge);
+  const write = (): Promise<Asked> => (asking = ask(session, command, { value }));
+  printRestored(session.ref, await follow(session, { timeout }, { write, progress: judge }));
 }

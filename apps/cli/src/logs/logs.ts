@@ -7,6 +7,7 @@ import { assertProcess, processNames } from '../processes/names.ts';
 import { note } from '../terminal.ts';
 import { type Container, containersOf, hasLog, idOf, podsOf, titleOf } from './containers.ts';
 import { followInPod } from './follow-pod.ts';
+import { printKept } from './kept.ts';
 import { type Line, type LogQuery, readLog } from './lines.ts';
 import { mergeByTime } from './merge.ts';
 import { LinePrinter } from './printer.ts';
@@ -19,6 +20,8 @@ export interface LogFlags {
   since?: number;
   previous?: boolean;
   timestamps?: boolean;
+  release?: number;
+  kept?: boolean;
 }
 
 const DEFAULT_TAIL = 100;
@@ -112,5 +115,6 @@ export async function logs(session: Session, flags: LogFlags): Promise<number> {
   if (flags.follow && flags.previous)
     throw new Error("A previous run has ended, so --follow doesn't go with --previous.");
   if (flags.process) assertProcess(flags.process, [...processNames(session.resource), RELEASE]);
+  if (flags.kept || flags.release !== undefined) return printKept(session, flags).then(() => 0);
   return flags.follow ? follow(session, flags) : printOnce(session, flags);
 }

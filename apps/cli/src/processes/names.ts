@@ -5,7 +5,7 @@ export const processNames = ({ spec, status }: ApplicationResource): string[] =>
   ...new Set([WEB, ...Object.keys({ ...spec.processes, ...status?.processes })]),
 ];
 
-export function assertProcess(name: string, known: string[], what = 'process'): void {
+export function assertProcess(name: string, known: string[]): void {
   if (!known.includes(name))
-    throw new Error(`There is no ${what} ${name}. The Application has ${known.join(', ') || 'none'}.`);
+    throw new Error(`There is no process ${name}. The Application has ${known.join(', ') || 'none'}.`);
 }

@@ -7,8 +7,17 @@ import { followInPod } from '../logs/follow-pod.ts';
 import { type Line, readLog } from '../logs/lines.ts';
 import { printable, printableLine } from '../terminal.ts';
 
-const KEPT_LINES = 20;
+/** An error is at the start of a stack trace in some languages, and at its end in others. */
+const SHOWN_AT_EACH_END = 15;
+const KEPT_LINES = 1000;
 const SHOWN_CONTAINERS = 3;
+
+/** The first and the last lines, under a heading. */
+export function quoted(title: string, lines: string[]): string[] {
+  const skipped = lines.length - 2 * SHOWN_AT_EACH_END;
+  const shown = skipped > 1 ? lines.toSpliced(SHOWN_AT_EACH_END, skipped, '…') : lines;
+  return [printable(`The output of ${title}:`), ...shown.map((line) => `  | ${line}`)];
+}
 
 /** Which pods are a release's. */
 export interface ReleasePods {
@@ -48,7 +57,7 @@ export function culprits<T extends Container>(suspects: T[], { createdAt = '', j
   return [...byKind.values()].flatMap((each) => each.slice(0, 1)).slice(0, SHOWN_CONTAINERS);
 }
 
-/** Collects log lines while a release goes on, since a rollback or a time-out removes the pods that would explain it. */
+/** Collects log lines while a release goes on, for a user who may read logs and not the Secret with the kept output. */
 export class LastLines {
   readonly #session: Session;
   readonly #pods: Informer<Pod>;
@@ -104,8 +113,10 @@ export class LastLines {
     if (suspect.lines.length > 0 && (lines instanceof Error || lines.length === 0)) lines = suspect.lines;
     if (lines instanceof Error) return [printable(`Can't read the log of ${titleOf(suspect)}: ${lines.message}`)];
     if (lines.length === 0) return [`The log of ${titleOf(suspect)} is empty.`];
-    const shown = lines.map(({ bytes }) => `  | ${printableLine(bytes)}`);
-    return [`The last lines of ${titleOf(suspect)}:`, ...shown];
+    return quoted(
+      titleOf(suspect),
+      lines.map(({ bytes }) => printableLine(bytes)),
+    );
   }
 
   async report(release: ReleasePods): Promise<string[]> {

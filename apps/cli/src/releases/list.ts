@@ -26,13 +26,14 @@ function summary(changes: FieldChange[] = []): string {
 
 export function describeReleases(all: Release[], current: number | undefined): Report {
   const json = all.map((release) => {
-    const { phase, author, rolledBackTo, message } = release.state;
+    const { phase, author, rolledBackTo, message, watchUntil } = release.state;
     const { number, createdAt } = release;
     const changes = changesOf(release, all);
     return {
       number,
       current: number === current,
       phase,
+      watchUntil,
       image: imageOf(release),
       author,
       createdAt,
@@ -43,9 +44,9 @@ export function describeReleases(all: Release[], current: number | undefined): R
   });
   if (all.length === 0) return { json, text: 'There is no release yet.' };
   const rows = json.map(
-    ({ number, current: isCurrent, phase, image, author = '', createdAt = '', rolledBackTo, changes }) => [
+    ({ number, current: isCurrent, phase, watchUntil, image, author = '', createdAt = '', rolledBackTo, changes }) => [
       `${number}${isCurrent ? ' (current)' : ''}`,
-      phase,
+      `${phase}${watchUntil ? ', watched' : ''}`,
       image,
       author,
       createdAt,

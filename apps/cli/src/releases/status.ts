@@ -7,15 +7,16 @@ import {
   type Release,
   WEB,
 } from '@berth/application';
+import { contradiction, deploymentsOf, problemsToShow } from '@berth/commands';
 import { type DatabaseFigures, readDatabaseFigures } from '@berth/inspect';
 import { kinds } from '@berth/kube';
+import { cureCommands } from '../commands/cures.ts';
 import { unlessForbidden } from '../commands/rights.ts';
 import { headline } from '../database/headline.ts';
 import type { Found } from '../inspect/cluster.ts';
 import type { Report } from '../inspect/report.ts';
 import { table } from '../inspect/table.ts';
 import { note } from '../terminal.ts';
-import { contradiction, deploymentsOf } from './deployments.ts';
 import { imageOf, readableReleases } from './records.ts';
 
 function processRow(
@@ -27,21 +28,29 @@ function processRow(
 
 export function describeStatus(resource: ApplicationResource, releases: Release[], figures?: DatabaseFigures): Report {
   const { metadata, spec, status = {} } = resource;
-  const { current, latest, phase } = status.release ?? {};
+  const { current, latest, phase, watchUntil, containers } = status.release ?? {};
   const image = (number: number | undefined): string | undefined =>
     releases.filter((release) => release.number === number).map(imageOf)[0];
   const titled = (number: number): string => [number, image(number)].filter(Boolean).join(', ');
   const overall = health(resource);
   const { primary, archive, restore, backups, kept = [], poolerHost, extensions, roles = {} } = status.database ?? {};
   const database = findCondition(status, 'DatabaseReady')?.message;
+  const problems = problemsToShow(resource);
   const facts: [string, string | false | undefined][] = [
     ['Application', `${metadata.namespace}/${metadata.name}`],
-    ['Health', `${overall.state}: ${overall.message}`],
-    ['Release', current ? titled(current) : 'none is out'],
+    ['Health', problems.length > 0 && !spec.suspend ? overall.state : `${overall.state}: ${overall.message}`],
+    ...problems.flatMap((problem): [string, string][] => [
+      ['Problem', `${problem.reason}: ${problem.cause}`],
+      ['', problem.cure],
+      ...cureCommands(metadata, problem).map((command): [string, string] => ['', `$ ${command}`]),
+    ]),
+    ['Release', current ? `${titled(current)}${watchUntil ? `, watched until ${watchUntil}` : ''}` : 'none is out'],
+    ['Serving', !!image(current) && containers?.[0]?.image !== image(current) && containers?.[0]?.image],
     ['Newest', latest !== undefined && latest !== current && `${titled(latest)}: ${phase}`],
     ['URL', status.url],
     ['Database', database && (primary ? `${database} The primary is ${primary}.` : database)],
     ...(figures ? headline(figures) : []),
+    ['Postgres image', status.database?.image],
     ['Pooler', poolerHost],
     ['Extensions', extensions?.join(', ')],
     [
@@ -52,7 +61,10 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
     ],
     ['Restorable', archive && (describeWindows(archive) || 'nothing yet')],
     ['Dumps', backups?.available?.join(', ')],
-    ['Restore', restore && `${restore.phase}: ${restore.message}`],
+    [
+      'Restore',
+      restore && `${restore.cancelled && restore.phase === 'Failed' ? 'Cancelled' : restore.phase}: ${restore.message}`,
+    ],
     ...(restore?.leftOut ?? []).map((line): [string, string] => ['Left out', line]),
     ...kept.map(({ name, until, inArchiveOnly }): [string, string] => [
       'Kept',
@@ -62,6 +74,10 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
     ...Object.values(status.dependencies ?? {}).map(({ kind, name, state, message }): [string, string] => [
       'Dependency',
       `${kind} ${name}, ${state}: ${message}`,
+    ]),
+    ...Object.entries(status.requests ?? {}).map(([action, request]): [string, string | false] => [
+      'Request',
+      request.phase !== 'Succeeded' && `${action}, ${request.phase}: ${request.message}`,
     ]),
     ['Notify', spec.notify && `the webhook in the Secret ${spec.notify.urlSecretRef.name}`],
   ];
@@ -76,7 +92,7 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
       name: metadata.name,
       namespace: metadata.namespace,
       health: overall,
-      image: image(current),
+      image: containers?.[0]?.image ?? image(current),
       ...status,
       figures: figures?.now && { ...figures.now, secondsUntilFull: figures.secondsUntilFull },
     },

@@ -8,9 +8,11 @@ interface NoticeProps {
   title?: ReactNode;
   action?: ReactNode;
   children?: ReactNode;
+  /** Over its whole width. */
+  below?: ReactNode;
 }
 
-export function Notice({ tone, title, action, children }: NoticeProps): ReactNode {
+export function Notice({ tone, title, action, children, below }: NoticeProps): ReactNode {
   return (
     <div
       role={tone === 'bad' ? 'alert' : 'status'}
@@ -21,7 +23,10 @@ export function Notice({ tone, title, action, children }: NoticeProps): ReactNod
         {title && <p className="font-medium">{title}</p>}
         {children && <div>{children}</div>}
       </div>
-      {action && <div className="-my-1.5 -mr-2 flex items-start gap-2 max-sm:my-0 max-sm:ml-6.5">{action}</div>}
+      {action && (
+        <div className="-my-1.5 -mr-2 flex flex-wrap items-start gap-2 max-sm:my-0 max-sm:ml-6.5">{action}</div>
+      )}
+      {below && <div className="min-w-0 basis-full sm:pl-6.5">{below}</div>}
     </div>
   );
 }

@@ -26,7 +26,7 @@ data:
 
     It can make: Deployment, Service, Ingress, StatefulSet, Secret, ConfigMap, PersistentVolumeClaim, ServiceAccount, Role, RoleBinding, PodDisruptionBudget, NetworkPolicy, CronJob, Job.
 
-    A new value in one of these annotations triggers its action once:
+    Each value of one of these annotations triggers its action once, and status.requests has the outcome:
       delivion.io/restart      restart the pods
       delivion.io/refresh      fetch the external secret
       delivion.io/backup       dump the database

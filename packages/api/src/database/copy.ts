@@ -1,22 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type ApplicationResource,
-  applicationKind,
-  CopyRefused,
-  dnsLabel,
-  findCondition,
-  newCopy,
-  objectName,
-  originOfData,
-  refreshedCopy,
-  retainedDataRefusal,
-} from '@berth/application';
+import { type ApplicationResource, applicationKind, dnsLabel, objectName } from '@berth/application';
+import { copyProgress, newCopy, originOfData, Refused, refreshCopy, retainedDataRefusal } from '@berth/commands';
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
 import type { User } from '../access/user.ts';
+import { ask } from '../application/ask.ts';
 import { readApplication } from '../application/read.ts';
 import type { Manifest } from '../editor/draft.ts';
-import { ApiError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import { type ApplicationRef, applicationRef } from '../trpc.ts';
 
@@ -52,36 +42,35 @@ async function onceItHasData(user: User, ref: ApplicationRef): Promise<Applicati
   for (const deadline = Date.now() + COMEBACK_MS; ; await sleep(POLL_MS)) {
     const live = await readApplication(user, ref);
     if (originOfData(live)) return live;
-    const [ready, stalled] = [findCondition(live.status, 'DatabaseReady'), findCondition(live.status, 'Stalled')];
-    if (Date.now() > deadline || (stalled && stalled.reason === ready?.reason && ready.reason !== 'Unschedulable'))
-      throw new CopyRefused(
-        `${ref.name} was created, but its retained data is not replaced. Copy again once its database is ready. ${ready?.message ?? ''}`.trim(),
+    const { state, message } = copyProgress(live);
+    if (Date.now() > deadline || state === 'failed')
+      throw new Refused(
+        `${ref.name} was created, but its retained data is not replaced. Copy again once its database is ready. ${message}`,
       );
   }
 }
 
-/** Makes or refreshes a copy, through `commit`. Both Applications are read with the user's own rights. */
-export async function copyData<Result>(
+type Made = ApplicationRef & { generation: number };
+
+/** Makes a copy through `create`, or refreshes one. Both Applications are read with the user's own rights. */
+export async function copyData(
   asker: Asker,
   { to, replace, namespace, name, ...options }: z.infer<typeof copyRequest>,
-  commit: (change: { base?: Manifest; draft: Manifest }) => Promise<Result>,
-): Promise<Result> {
+  create: (draft: Manifest) => Promise<Made>,
+): Promise<Made> {
   const { user } = asker;
   const [source, request] = [await readApplication(user, { namespace, name }), { ...to, ...options }];
-  const refresh = (base: ApplicationResource): Promise<Result> =>
-    commit({ base, draft: refreshedCopy(source, base, request) });
-  try {
-    const draft = newCopy(source, request);
-    const existing = await user.client.get(applicationKind, to);
-    if (!existing && !(await isRetained(asker, to))) return await commit({ draft });
-    const taken = existing ? `${to.namespace} already has an Application named ${to.name}.` : retainedDataRefusal(to);
-    if (replace !== to.name) throw new CopyRefused(`${taken} Confirm to replace its data.`);
-    if (existing) return await refresh(existing);
-    await user.require(rightTo('edit', to));
-    const created = await commit({ draft });
-    const live = await onceItHasData(user, to);
-    return originOfData(live) === 'source' ? created : await refresh(live);
-  } catch (error) {
-    throw error instanceof CopyRefused ? new ApiError('CONFLICT', error.message) : error;
-  }
+  const refresh = async (): Promise<Made> => {
+    const { resource } = await ask(user, to, refreshCopy, { ...request, source });
+    return { ...to, generation: resource.metadata.generation ?? 1 };
+  };
+  const draft = newCopy(source, request);
+  const existing = await user.client.get(applicationKind, to);
+  if (!existing && !(await isRetained(asker, to))) return create(draft);
+  const taken = existing ? `${to.namespace} already has an Application named ${to.name}.` : retainedDataRefusal(to);
+  if (replace !== to.name) throw new Refused(`${taken} Confirm to replace its data.`);
+  if (existing) return refresh();
+  await user.require(rightTo('edit', to));
+  const created = await create(draft);
+  return originOfData(await onceItHasData(user, to)) === 'source' ? created : refresh();
 }

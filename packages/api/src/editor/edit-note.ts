@@ -4,7 +4,7 @@ import type { Edit } from './conflict.ts';
 import { mergeSpecs } from './merge.ts';
 
 /** The annotation that names the user as the author of that generation. */
-export async function editNote(user: User, note: Omit<EditNote, 'manager'>): Promise<Record<string, string>> {
+async function editNote(user: User, note: Omit<EditNote, 'manager'>): Promise<Record<string, string>> {
   const manager = dashboardManager((await user.identity()).username);
   return { [EDIT_NOTE]: JSON.stringify({ ...note, manager } satisfies EditNote) };
 }

@@ -5,10 +5,9 @@ import { isKubeError, pathOf, type Request } from '@berth/kube';
 import type { User } from '../access/user.ts';
 import { readApplication } from '../application/read.ts';
 import { ApiError, invalidFields, withoutValues } from '../errors.ts';
-import type { ApplicationRef } from '../trpc.ts';
 import { assertNoConflict, type Edit } from './conflict.ts';
 import type { Draft } from './draft.ts';
-import { editNote, withEditNote } from './edit-note.ts';
+import { withEditNote } from './edit-note.ts';
 import { patchFor } from './patch.ts';
 
 export interface Written {
@@ -81,39 +80,5 @@ export async function saveApplication(user: User, edit: Edit & { draft: Draft },
       if (isDeepStrictEqual(await patchOf(live), body)) throw error;
       if (attempt === ATTEMPTS) throw new ApiError('CONFLICT', `${live.metadata.name} keeps changing. Try again.`);
     }
-  }
-}
-
-function mergePatch(ref: ApplicationRef, body: object): Request {
-  const headers = { 'content-type': 'application/merge-patch+json' };
-  return { method: 'PATCH', path: pathOf(applicationKind, ref), headers, body };
-}
-
-/** A merge patch of a field or two, which needs no knowledge of the rest. */
-export async function patchApplication(user: User, ref: ApplicationRef, body: object): Promise<ApplicationResource> {
-  return (await send(user, mergePatch(ref, body), { dryRun: false })).after;
-}
-
-/** Removes `spec.suspend`. That leaves no trace in `managedFields`, so a note names the user. */
-export async function resumeApplication(user: User, ref: ApplicationRef): Promise<void> {
-  const spec = { suspend: null };
-  const { uid = '', generation = 0 } = (await send(user, mergePatch(ref, { spec }), { dryRun: true })).after.metadata;
-  await patchApplication(user, ref, { metadata: { annotations: await editNote(user, { uid, generation }) }, spec });
-}
-
-/** A JSON patch, since a merge patch would create a process that is misspelt, or that someone has just removed. */
-export async function scaleProcess(
-  user: User,
-  ref: ApplicationRef,
-  { process, replicas }: { process: string; replicas: number },
-): Promise<ApplicationResource> {
-  const body = [{ op: 'add', path: `/spec/processes/${process}/replicas`, value: replicas }];
-  const request = { method: 'PATCH', path: pathOf(applicationKind, ref), headers: JSON_PATCH, body } as const;
-  try {
-    return (await send(user, request, { dryRun: false })).after;
-  } catch (error) {
-    if (!isKubeError(error, 422)) throw error;
-    if (Object.hasOwn((await readApplication(user, ref)).spec.processes ?? {}, process)) throw error;
-    throw invalidFields([{ path: 'process', message: `${ref.name} has no process ${process}` }]);
   }
 }

@@ -36,7 +36,9 @@ export function toRow(resource: ApplicationResource): Row {
     health: health(resource),
     replicas: (status?.autoscaler ? status.replicas : spec.replicas) ?? 1,
     readyReplicas: status?.readyReplicas ?? 0,
-    images: spec.template.spec.containers.flatMap((container) => container.image ?? []),
+    images: (status?.release?.containers ?? spec.template.spec.containers).flatMap(
+      (container) => container.image ?? [],
+    ),
     url: status?.url,
     createdAt: metadata.creationTimestamp ?? '',
     database: enable ? database : undefined,

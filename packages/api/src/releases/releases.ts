@@ -13,13 +13,29 @@ import {
   releaseSelector,
   withoutReplicas,
 } from '@berth/application';
+import { rollbackTarget } from '@berth/commands';
 import { type KubeClient, kinds } from '@berth/kube';
 
-type ShownState =
-  'phase' | 'author' | 'rolledBackTo' | 'since' | 'message' | 'job' | 'attempt' | 'cleared' | 'returned';
+const SHOWN = [
+  'phase',
+  'author',
+  'rolledBackTo',
+  'since',
+  'message',
+  'job',
+  'attempt',
+  'cleared',
+  'returned',
+  'unproven',
+  'wasOut',
+  'watchUntil',
+  'waitsFor',
+] as const;
+
+type ShownState = Pick<ReleaseState, (typeof SHOWN)[number]>;
 
 /** With secrets masked. */
-export interface ReleaseSummary extends Pick<ReleaseState, ShownState> {
+export interface ReleaseSummary extends ShownState {
   number: number;
   createdAt?: string;
   images: string[];
@@ -28,6 +44,8 @@ export interface ReleaseSummary extends Pick<ReleaseState, ShownState> {
   changes?: FieldChange[];
   /** The spec has its content, so a rollback to it would change nothing. */
   matchesSpec: boolean;
+  /** A rollback that names no release goes to this one. */
+  isRollbackTarget: boolean;
 }
 
 /**
@@ -46,9 +64,9 @@ function asSpec(content: ReleaseContent): ApplicationSpec {
 }
 
 export function summarizeReleases(releases: Release[], spec: ApplicationSpec): ReleaseSummary[] {
+  const target = rollbackTarget(spec, { releases });
   return releases.map(({ number, createdAt, content, state }) => {
-    const { phase, author, rolledBackTo, since, message, job, attempt, cleared, returned } = state;
-    const shown = { phase, author, rolledBackTo, since, message, job, attempt, cleared, returned };
+    const shown = Object.fromEntries(SHOWN.map((field) => [field, state[field]])) as ShownState;
     const before = releases.find((other) => other.number === number - 1);
     return {
       number,
@@ -58,6 +76,7 @@ export function summarizeReleases(releases: Release[], spec: ApplicationSpec): R
       command: maskLiterals(content.command),
       changes: before && diffSpecs(asSpec(before.content), asSpec(content)),
       matchesSpec: isSameRelease(content, contentOf(spec)),
+      isRollbackTarget: number === target?.number,
     };
   });
 }

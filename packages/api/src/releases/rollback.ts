@@ -1,6 +1,7 @@
 import {
   type ApplicationResource,
   type ApplicationSpec,
+  contentOf,
   copyFields,
   type DatabaseLong,
   diffFields,
@@ -10,6 +11,7 @@ import {
   PART_WORDS,
   ROLLBACK_PARTS,
   type RollbackPart,
+  withRelease,
 } from '@berth/application';
 import type { RecoveredRevision } from '@berth/history';
 import { ApiError } from '../errors.ts';
@@ -65,6 +67,16 @@ function withPolicyOf(current: ApplicationSpec, revision: ApplicationSpec): Appl
   return { ...spec, database: { ...database, spec: { ...database.spec, deletionPolicy } } };
 }
 
+/** As on the Releases tab, each process keeps its count, and so a paused schedule stays paused. */
+function goingBack(current: ApplicationSpec, revision: ApplicationSpec): ApplicationSpec {
+  const { processes } = withRelease(current, contentOf(revision));
+  // A count that is left out must not come back as a key without a value.
+  return {
+    ...withPolicyOf(current, revision),
+    ...(processes && { processes: JSON.parse(JSON.stringify(processes)) as typeof processes }),
+  };
+}
+
 function fieldsOf(spec: ApplicationSpec, parts: readonly RollbackPart[]): Partial<ApplicationSpec> {
   const entries = Object.entries(spec).filter(([field]) =>
     parts.includes(PART_OF_FIELD[field as keyof ApplicationSpec]),
@@ -74,7 +86,7 @@ function fieldsOf(spec: ApplicationSpec, parts: readonly RollbackPart[]): Partia
 
 /** The parts in which a revision differs from today's spec, or may differ. */
 export function differingParts(revision: RecoveredRevision, current: ApplicationSpec): PartDifference[] {
-  const spec = withPolicyOf(current, revision.spec);
+  const spec = goingBack(current, revision.spec);
   return ROLLBACK_PARTS.flatMap((part) => {
     const [then, now] = [fieldsOf(spec, [part]), fieldsOf(current, [part])];
     if (diffFields(then, now).length === 0) return [];
@@ -117,7 +129,7 @@ export function planRollback(revision: RecoveredRevision, live: ApplicationResou
   const replaced = fieldsOf(live.spec, parts);
   const earlier = {
     ...Object.fromEntries(Object.entries(live.spec).filter(([field]) => !(field in replaced))),
-    ...fieldsOf(withPolicyOf(live.spec, revision.spec), parts),
+    ...fieldsOf(goingBack(live.spec, revision.spec), parts),
   };
   const spec = copyFields(earlier, live.spec, keptPaths, 'spec') as ApplicationSpec;
   const kept = [...others, ...keptPaths];

@@ -1,12 +1,13 @@
-import { dnsLabel, health, LABELS, maskLiterals, maskSpec, whyBlocked } from '@berth/application';
-import { summarizePod } from '@berth/inspect';
+import { ALL_ACTIONS, dnsLabel, health, LABELS, maskLiterals, maskSpec, WEB } from '@berth/application';
+import { ACTION_COMMANDS, scale, suspend } from '@berth/commands';
+import { readOutputs, summarizePod } from '@berth/inspect';
 import { kinds } from '@berth/kube';
 import { z } from 'zod';
-import { actionRequest, requestAction } from '../application/act.ts';
+import { rightTo } from '../access/rights.ts';
+import { answerOf, ask } from '../application/ask.ts';
 import { deleteApplication } from '../application/delete.ts';
 import { readEvents } from '../application/events.ts';
 import { managedBy, readApplication, shownMetadata } from '../application/read.ts';
-import { patchApplication, resumeApplication, scaleProcess } from '../editor/write.ts';
 import { listQuery } from '../list/list.ts';
 import { followLog, logQuery } from '../logs/logs.ts';
 import { logSearch, searchLog } from '../logs/search.ts';
@@ -16,6 +17,13 @@ import { editorProcedures } from './editor.ts';
 const onApplication = userProcedure.input(applicationRef);
 
 const scaleInput = z.object({ replicas: z.int32().min(0), process: dnsLabel.optional() });
+
+const actInput = z
+  .object({ action: z.enum(ALL_ACTIONS), value: z.string().min(1).optional() })
+  .superRefine(({ action, value }, context) => {
+    const message = ACTION_COMMANDS[action].needs;
+    if (message && !value) context.addIssue({ code: 'custom', path: ['value'], message });
+  });
 
 export const applicationRouter = router({
   ...editorProcedures,
@@ -46,22 +54,26 @@ export const applicationRouter = router({
 
   searchLog: readerProcedure.input(logSearch).query(({ ctx, input, signal }) => searchLog(ctx.user, input, signal)),
 
-  scale: onApplication.input(scaleInput).mutation(async ({ ctx, input: { process, replicas, ...ref } }) => {
-    const scaled = process
-      ? await scaleProcess(ctx.user, ref, { process, replicas })
-      : await patchApplication(ctx.user, ref, { spec: { replicas } });
-    const { autoscaler } = (process ? scaled.status?.processes?.[process] : scaled.status) ?? {};
-    return { waits: whyBlocked(scaled) ?? (autoscaler && `The autoscaler ${autoscaler} sets the number of pods.`) };
+  /** Berth reads their Secret with its own rights, since whoever may read logs need not be allowed to read Secrets. */
+  outputs: readerProcedure.input(z.object({ only: z.string().max(64).optional() })).query(async ({ ctx, input }) => {
+    await ctx.user.require(rightTo('logs', input));
+    const outputs = await readOutputs(ctx.client, await readApplication(ctx.user, input));
+    return outputs.filter(({ name }) => name === (input.only ?? name));
   }),
+
+  scale: onApplication
+    .input(scaleInput)
+    .mutation(async ({ ctx, input }) =>
+      answerOf(await ask(ctx.user, input, scale, { counts: [[input.process ?? WEB, input.replicas]] })),
+    ),
 
   suspend: onApplication.input(z.object({ suspend: z.boolean() })).mutation(async ({ ctx, input }) => {
-    if (input.suspend) await patchApplication(ctx.user, input, { spec: { suspend: true } });
-    else await resumeApplication(ctx.user, input);
+    await ask(ctx.user, input, suspend, input);
   }),
 
-  act: onApplication.input(actionRequest).mutation(async ({ ctx, input }) => ({
-    waits: whyBlocked(await requestAction(ctx.user, input)),
-  })),
+  act: onApplication
+    .input(actInput)
+    .mutation(async ({ ctx, input }) => answerOf(await ask(ctx.user, input, ACTION_COMMANDS[input.action], input))),
 
   delete: onApplication
     .input(z.object({ uid: z.string().max(64).optional(), generation: z.int().optional() }))

@@ -22,7 +22,7 @@ export const databaseRouter = router({
 
   copy: userProcedure
     .input(copyRequest)
-    .mutation(({ ctx, input }) => copyData(ctx, input, (change) => commit(ctx, change))),
+    .mutation(({ ctx, input }) => copyData(ctx, input, (draft) => commit(ctx, { draft }))),
 
   purge: userProcedure
     .input(applicationRef.extend({ confirm: z.string() }))

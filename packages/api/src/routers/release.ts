@@ -1,13 +1,15 @@
-import { contentOf, isSameRelease, KEPT_RELEASES, withRelease } from '@berth/application';
+import { deploy, Refused, refusalOf, rollback } from '@berth/commands';
+import { perform } from '@berth/commands/perform';
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
+import { answerOf, ask, askerOf } from '../application/ask.ts';
 import { readApplication, shownMetadata } from '../application/read.ts';
 import { checkDraft } from '../editor/draft.ts';
 import { review } from '../editor/review.ts';
 import { saveApplication } from '../editor/write.ts';
 import { ApiError } from '../errors.ts';
 import { keptReleases, summarizeReleases } from '../releases/releases.ts';
-import { readerProcedure, router } from '../trpc.ts';
+import { applicationRef, readerProcedure, router, userProcedure } from '../trpc.ts';
 
 const rollbackInput = z.object({
   release: z.int(),
@@ -23,6 +25,10 @@ export const releaseRouter = router({
     return summarizeReleases(await keptReleases(ctx.client, live), live.spec);
   }),
 
+  deploy: userProcedure
+    .input(applicationRef.extend({ image: z.string(), container: z.string().max(63).optional() }))
+    .mutation(async ({ ctx, input }) => answerOf(await ask(ctx.user, input, deploy, input))),
+
   rollback: readerProcedure.input(rollbackInput).mutation(async ({ ctx, input }) => {
     const { user } = ctx;
     await user.require(rightTo('edit', input));
@@ -31,16 +37,14 @@ export const releaseRouter = router({
     if ((input.uid ?? uid) !== uid || (input.generation ?? generation) !== generation) {
       throw new ApiError('CONFLICT', `${name} has changed since that review. Review the rollback again.`);
     }
-    const target = `release ${input.release}`;
-    const { content } = (await keptReleases(ctx.client, live)).find(({ number }) => number === input.release) ?? {};
-    if (!content) throw new ApiError('NOT_FOUND', `${name} has no ${target}. The last ${KEPT_RELEASES} are kept.`);
-    if (isSameRelease(content, contentOf(live.spec))) {
-      throw new ApiError('BAD_REQUEST', `Nothing would change: the spec is that of ${target}.`);
-    }
+    const choice = { releases: await keptReleases(ctx.client, live), number: input.release };
+    const refusal = refusalOf(rollback, live, choice);
+    if (refusal) throw new Refused(refusal);
+    const { spec = live.spec, rolledBackTo: target } = rollback.write(live, choice);
     const base = { ...live, metadata: shownMetadata(live.metadata) };
-    const edit = { base, draft: checkDraft({ ...base, spec: withRelease(live.spec, content) }), rolledBackTo: target };
+    const edit = { base, draft: checkDraft({ ...base, spec }), rolledBackTo: target };
     const result = await review(ctx, await saveApplication(user, edit, { dryRun: true }));
-    if (!input.dryRun) await saveApplication(user, edit, { dryRun: false });
+    if (!input.dryRun) await perform(await askerOf(user), live, rollback, choice);
     return { ...result, target, uid, generation };
   }),
 });

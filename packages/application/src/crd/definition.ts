@@ -21,7 +21,7 @@ const COLUMNS = [
   { name: 'URL', type: 'string', jsonPath: '.status.url' },
   { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
   { name: 'Release', type: 'integer', jsonPath: '.status.release.current', priority: 1 },
-  { name: 'Image', type: 'string', jsonPath: '.spec.template.spec.containers[0].image', priority: 1 },
+  { name: 'Image', type: 'string', jsonPath: '.status.release.containers[0].image', priority: 1 },
   { name: 'Message', type: 'string', jsonPath: condition('Ready', 'message'), priority: 1 },
 ];
 

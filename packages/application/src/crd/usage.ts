@@ -24,7 +24,7 @@ The database's data outlives the Application unless database.spec.deletionPolicy
 
 It can make: ${COMPOSITION.join(', ')}.
 
-A new value in one of these annotations triggers its action once:
+Each value of one of these annotations triggers its action once, and status.requests has the outcome:
   ${ACTIONS.restart}      restart the pods
   ${ACTIONS.refresh}      fetch the external secret
   ${ACTIONS.backup}       dump the database

@@ -1,9 +1,9 @@
 export const PODS = {
   ImagePullFailed: [
     "A node can't pull the image.",
-    'Check its name and tag. A private registry needs `imagePullSecrets` in the template.',
+    'Check its name and tag. A private registry needs `imagePullSecrets` in the template. An image has a minute to arrive.',
   ],
-  CrashLoop: ['A container keeps ending. The message has its exit code.', 'Read why with `berth logs APP --previous`.'],
+  CrashLoop: ['A container keeps ending. The message has its exit code.', 'Read its kept output, and fix the cause.'],
   OutOfMemory: [
     'A container passed its memory limit, or a Postgres process was killed for memory within the last hour.',
     'Raise the limit in `resources`. For Postgres, a lower `work_mem` helps too.',
@@ -14,7 +14,7 @@ export const PODS = {
   ],
   Unschedulable: [
     "No node fits the pod. The message is the scheduler's.",
-    'Lower its requests, loosen its placement, or add a node.',
+    'Lower its requests, loosen its placement, or add a node. It is `Stalled` after five minutes.',
   ],
   QuotaExceeded: [
     'A ResourceQuota refuses a pod or another object.',
@@ -32,6 +32,10 @@ export const PODS = {
     'The new pods run, and never become ready.',
     'Check that the app listens on the declared port, on every address, and answers at the `healthCheck` path.',
   ],
+  NoPodReady: [
+    "A rollout is stuck, and the earlier release's pods fail too.",
+    'Fix what they have in common, or roll back to a release that works.',
+  ],
   Creating: ['The Deployment has not been made yet.'],
   Waiting: [
     'New pods wait for a secret, a restore, a dependency or the release command. Running pods go on.',
@@ -41,18 +45,25 @@ export const PODS = {
 
 export const RELEASES = {
   ReleaseFailed: [
-    "The newest release's command or rollout failed.",
-    '`berth logs APP` has the output. Change the spec, or run `berth retry APP` or `berth rollback APP`.',
+    "The newest release's command or rollout failed, or a pod crashed during its watch.",
+    '`berth logs APP --release N` has the output. Change the spec, or run `berth retry APP` or `berth rollback APP`.',
   ],
   RolledBack: [
-    "The newest release's rollout failed, and the last good release serves in its place. The spec still has the " +
-      'failed one.',
-    'Mend the cause in the message, and apply again. `berth rollback APP` puts the good release back into the ' +
-      'spec.',
+    'The newest release failed, and the last good release serves in its place. The spec still has the failed one.',
+    'Fix the cause that `berth logs APP --release N` shows, and apply again. `berth rollback APP` puts the good ' +
+      'release back into the spec.',
+  ],
+  ReleaseCancelled: [
+    'The newest release was cancelled. The spec still has it.',
+    'Change the spec, or run `berth retry APP` or `berth rollback APP`.',
+  ],
+  StaleSecrets: [
+    'A secret has changed during a stuck rollout, and the pods that serve have its earlier value.',
+    'Fix the release, or roll it back. The new pods then get the value.',
   ],
   RunFailed: [
     "A scheduled process's last run failed, or can't start.",
-    'Read `berth logs APP -p PROCESS`. A run that succeeds clears it: try `berth run-now APP PROCESS`.',
+    'Read `berth logs APP -p PROCESS --kept`. A run that succeeds clears it: try `berth run-now APP PROCESS`.',
   ],
   WaitingToRelease: ["The release command waits for the database, the secrets, or an earlier release's command."],
   RunningCommand: ['The release command runs. Every process stays on the release before.'],
@@ -91,6 +102,10 @@ export const SPEC = {
   IngressNotTaken: [
     'No ingress controller has published an address for the Ingress in five minutes.',
     'Install a controller, or choose a class that `kubectl get ingressclass` lists.',
+  ],
+  CertificateMissing: [
+    "The Secret in `ingress.tlsSecretName` isn't there, or has no certificate, so browsers refuse the URL.",
+    'Create it with `tls.crt` and `tls.key`, or correct the name.',
   ],
   NotifyFailed: [
     "The webhook in `notify` can't be reached, or refuses. Notifications wait for up to a day.",

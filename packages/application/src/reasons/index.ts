@@ -36,6 +36,9 @@ export const REASON_GROUPS: ReasonGroup[] = [
   { title: 'It works', reasons: HEALTHY },
 ];
 
+export const cureOf = (reason: string): string =>
+  REASON_GROUPS.find(({ reasons }) => Object.hasOwn(reasons, reason))?.reasons[reason]?.[1]?.replaceAll('`', '') ?? '';
+
 /** A condition can have no other, so the type checker finds a reason that lacks its explanation. */
 export type Reason = keyof (typeof PODS &
   typeof RELEASES &

@@ -119,6 +119,7 @@ export const restoreStatusSchema = z.strictObject({
   phase: z.enum(RESTORE_PHASES).describe('How far it is. It ends as Succeeded or Failed.'),
   request: text('The value of delivion.io/restore that asked for it.'),
   message: z.string().describe('What it is doing, or how it ended.'),
+  cancelled: z.boolean().optional().describe('It goes back, or has ended as Failed, because it was cancelled.'),
   startedAt: text('When it began.'),
   endedAt: text('When it ended.'),
   undo: text('The value for delivion.io/restore that brings back the data from before it.'),

@@ -27,10 +27,13 @@ export const releaseSchema = z.strictObject({
     .max(21)
     .optional()
     .describe('For the command, and again for the rollout. Default: 10m.'),
-  rollback: z
-    .boolean()
+  watch: z
+    .string()
+    .regex(DURATION, 'Use a duration such as 90s or 10m')
+    .max(21)
     .optional()
-    .describe('true: go back to the last good release when a rollout fails. Default: false.'),
+    .describe('How long after its rollout a crash still fails a release. Default: 2m.'),
+  rollback: z.boolean().optional().describe('true: go back to the last good release when one fails. Default: false.'),
 });
 
 const ONE_AT_A_TIME = 'A scheduled process has replicas 1, or 0 to pause it';
@@ -92,15 +95,22 @@ export const RELEASE_PHASES = [
   'Succeeded',
   'Failed',
   'RolledBack',
+  'Cancelled',
   'Superseded',
 ] as const;
 
 export const releaseStatusSchema = z.strictObject({
   current: z.int().optional().describe('The number of the release that the processes are given.'),
-  lastGood: z.int().optional().describe('The newest release that has been fully out.'),
+  lastGood: z.int().optional().describe('The newest release that has run through its watch.'),
   latest: z.int().optional().describe("The newest release, which is the spec's."),
   phase: z.enum(RELEASE_PHASES).optional().describe('Of the newest release.'),
   job: z.string().optional().describe("The Job of the newest release's command."),
+  watchUntil: z.string().optional().describe('While the current release is watched: when that ends.'),
+  inProgress: z.int().optional().describe('The release that delivion.io/cancel-release would stop.'),
+  containers: z
+    .array(z.strictObject({ name: z.string().describe('Its name.'), image: z.string().describe('Its image.') }))
+    .optional()
+    .describe("Those that serve. While a rollout is stuck, they are an earlier release's."),
 });
 
 export const processStatusSchema = z.strictObject({

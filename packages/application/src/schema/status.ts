@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { archiveStatusSchema, keptDataSchema, restoreStatusSchema } from './archive.ts';
 import { dependencyStatusSchema } from './dependency.ts';
 import { externalSecretStatusSchema } from './external-secret.ts';
+import { problemSchema } from './problems.ts';
 import { processStatusSchema, releaseStatusSchema } from './release.ts';
+import { requestsStatusSchema } from './requests.ts';
 
 export const CONDITION_TYPES = [
   'Ready',
@@ -95,12 +97,16 @@ export const statusSchema = z.strictObject({
     .optional()
     .describe('The state of the Ingress.'),
   autoscaler: text('The autoscaler that targets the Deployment. While there is one, spec.replicas is not applied.'),
+  scaledBy: text('The autoscaler that targets the Application, and so sets spec.replicas.'),
   deployment: deploymentStatusSchema.optional().describe("The Deployment's own status."),
   release: releaseStatusSchema.optional().describe('The state of releases.'),
   processes: z.record(z.string(), processStatusSchema).optional().describe("The current release's processes, by name."),
   database: databaseStatusSchema.optional().describe('The state of the database.'),
   externalsecret: externalSecretStatusSchema.optional().describe('The state of the external secret.'),
   dependencies: z.record(z.string(), dependencyStatusSchema).optional().describe('The state of each dependency.'),
+  requests: requestsStatusSchema.optional().describe("The newest request of each action, by its annotation's name."),
+  problems: z.array(problemSchema).optional().describe('All that needs a person, the worst first.'),
+  outputs: z.array(z.string()).optional().describe("The names of the containers' outputs that are kept."),
   inventory: z.array(z.string()).optional().describe('The objects that it owns, as Kind/name.'),
   conditions: z.array(conditionSchema).optional().describe('Ready, its parts, Degraded, and the two of kstatus.'),
 });

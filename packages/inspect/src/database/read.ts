@@ -6,7 +6,8 @@ import {
   normalizeDatabase,
   parseQuantity,
 } from '@berth/application';
-import { askPod, isKubeError, type KubeClient, kinds } from '@berth/kube';
+import { askPod, isKubeError, type KubeClient, kinds, type ObjectRef } from '@berth/kube';
+import type { z } from 'zod';
 import { type Figures, mergeSeries, secondsUntilFull } from './series.ts';
 
 export interface DatabaseFigures {
@@ -23,9 +24,22 @@ export interface DatabaseFigures {
 
 const MONITOR = { port: 8009, mostBytes: 1 << 20, timeoutMs: 12_000 };
 
-async function adminToken(client: KubeClient, { metadata: { namespace, name } }: ApplicationResource): Promise<string> {
+async function adminToken(client: KubeClient, { namespace, name }: ObjectRef): Promise<string> {
   const secret = await client.get(kinds.secret, { namespace, name: names(name).adminSecret });
   return Buffer.from(secret?.data?.['api-authorization'] ?? '', 'base64').toString();
+}
+
+const ask = async (client: KubeClient, pod: ObjectRef, request: object): Promise<z.infer<typeof MonitorAnswer>> =>
+  MonitorAnswer.parse(JSON.parse(await askPod(client, pod, { ...MONITOR, request: JSON.stringify(request) })));
+
+/** The primary's busy and blocking sessions. It takes the right to read the admin Secret. */
+export async function readSessions(
+  client: KubeClient,
+  app: ObjectRef,
+  primary: string,
+): Promise<NonNullable<DatabaseDetails['activity']>> {
+  const request = { brief: true, token: await adminToken(client, app) };
+  return (await ask(client, { namespace: app.namespace, name: primary }, request)).details?.activity ?? [];
 }
 
 function whyNone({ status }: ApplicationResource, errors: unknown[]): string {
@@ -43,13 +57,15 @@ export async function readDatabaseFigures(
   { details = false, brief = false } = {},
 ): Promise<DatabaseFigures> {
   const { members = [], primary } = resource.status?.database ?? {};
-  const token = details && primary ? await adminToken(client, resource) : undefined;
+  const token = details && primary ? await adminToken(client, resource.metadata) : undefined;
   const results = await Promise.allSettled(
-    members.map(async ({ name }) => {
-      const request = JSON.stringify({ brief, token: name === primary ? token : undefined });
-      const line = await askPod(client, { namespace: resource.metadata.namespace, name }, { ...MONITOR, request });
-      return MonitorAnswer.parse(JSON.parse(line));
-    }),
+    members.map(({ name }) =>
+      ask(
+        client,
+        { namespace: resource.metadata.namespace, name },
+        { brief, token: name === primary ? token : undefined },
+      ),
+    ),
   );
   const answers = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   const series = mergeSeries(answers.map(({ samples }) => samples));

@@ -1,4 +1,4 @@
-import { diffFields, OPERATOR_MANAGER } from '@berth/application';
+import { API_VERSION, diffFields, KIND, OPERATOR_MANAGER } from '@berth/application';
 import type { HorizontalPodAutoscaler, KubeObject, ManagedFields, Pod } from '@berth/kube';
 import { SCRIPTS_VOLUME, shareScripts } from '@berth/postgres';
 import { attributionOf } from '../engine/attribution.ts';
@@ -45,10 +45,11 @@ export function trimPod({ apiVersion, kind, metadata, spec, status }: Pod): Pod 
   };
 }
 
-/** Only autoscalers that target a Deployment, and of those only the target. */
+/** Only autoscalers that target a Deployment or an Application, and of those only the target. */
 export function trimAutoscaler(autoscaler: HorizontalPodAutoscaler): HorizontalPodAutoscaler | undefined {
   const { apiVersion, kind, metadata, spec } = autoscaler;
-  if (spec?.scaleTargetRef.kind !== 'Deployment') return undefined;
+  const isOurs = spec?.scaleTargetRef.kind === KIND && spec.scaleTargetRef.apiVersion === API_VERSION;
+  if (!spec || !(isOurs || spec.scaleTargetRef.kind === 'Deployment')) return undefined;
   const { name, namespace, uid, resourceVersion } = metadata;
   const { scaleTargetRef, maxReplicas } = spec;
   return {

@@ -45,6 +45,11 @@ function readinessOf(app: Application, planned: Planned, results: Results, now: 
   return waits ? { ...progressing('DependencyNotReady', waits), deadline: DEADLINE } : ready('Ready', message);
 }
 
+const named = ({ object, readiness }: { object: KubeObject; readiness: Readiness }): Readiness => ({
+  ...readiness,
+  message: `${object.kind} ${object.metadata.name}: ${readiness.message}`,
+});
+
 /** Each has sequences of its own, so that no dependency's failure stops another. */
 export function planDependencies(app: Application, observed: ObservedDependency[], now: number): Plan {
   const all = observed.map(
@@ -79,11 +84,9 @@ export function planDependencies(app: Application, observed: ObservedDependency[
         now - Date.parse(results(object).live?.metadata.creationTimestamp ?? '') < STATUS_GRACE_MS;
       return {
         readiness: worst
-          ? {
-              ...worst.readiness,
-              message: `${worst.object.kind} ${worst.object.metadata.name}: ${worst.readiness.message}`,
-            }
+          ? named(worst)
           : ready('Ready', all.length === 1 ? 'The dependency is ready.' : `All ${all.length} dependencies are ready.`),
+        alsoStalled: judged.filter(({ readiness }) => readiness.state === 'stalled').map(named),
         binding: {
           ...renderBinding(copies),
           waitingFor: awaited && `the dependency ${awaited.name}`,

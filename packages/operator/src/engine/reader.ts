@@ -1,5 +1,15 @@
-import { type ApplicationResource, type Component, LABELS } from '@berth/application';
-import { isNewer, type Job, type Kind, type KubeClient, type KubeObject, keyOf, kinds, type Pod } from '@berth/kube';
+import { type ApplicationResource, type Component, KIND, LABELS } from '@berth/application';
+import {
+  type Event,
+  isNewer,
+  type Job,
+  type Kind,
+  type KubeClient,
+  type KubeObject,
+  keyOf,
+  kinds,
+  type Pod,
+} from '@berth/kube';
 import { belongsTo, type CacheReader, endOf, isPodOf, type Reader } from '@berth/plan';
 import type { Caches } from '../cache/caches.ts';
 import type { ReferencedSecrets } from '../cache/referenced-secrets.ts';
@@ -20,6 +30,9 @@ export function cacheReader(
   const [key, belongs] = [keyOf(metadata), belongsTo(metadata.name, components)];
   const isOf = (component?: Component): typeof belongs => (component ? belongsTo(metadata.name, [component]) : belongs);
   const peek: CacheReader['peek'] = (kind, name) => caches?.of(kind).get({ namespace: metadata.namespace, name });
+  const autoscalerOf = (kind: string, name: string): string | undefined =>
+    caches?.autoscalers.indexed(keyOf({ ...metadata, name })).find(({ spec }) => spec?.scaleTargetRef.kind === kind)
+      ?.metadata.name;
   return {
     now: Date.now(),
     peek,
@@ -31,8 +44,9 @@ export function cacheReader(
         ...caches.dependencies.resolve(type),
         live: caches.dependencies.get(type, { namespace: metadata.namespace, name }),
       },
-    autoscaler: (name) => caches?.autoscalers.indexed(keyOf({ ...metadata, name }))[0]?.metadata.name,
+    autoscaler: (name) => autoscalerOf('Deployment', name),
     hostRival: (ingress) => caches?.hosts.rivalOf(key, ingress),
+    scaledBy: () => autoscalerOf(KIND, metadata.name),
   };
 }
 
@@ -49,6 +63,10 @@ export function reader(
 ): Reader {
   const { namespace, name: application } = resource.metadata;
   const cached = cacheReader(resource, components, caches);
+  async function lastEvent({ metadata: { uid } }: KubeObject): Promise<Event | undefined> {
+    const events = await client.list(kinds.event, { namespace, fieldSelector: `involvedObject.uid=${uid}` });
+    return events.sort((a, b) => (isNewer(a.metadata.resourceVersion, b.metadata.resourceVersion) ? -1 : 1))[0];
+  }
   return {
     ...cached,
     secret: (name) => secrets.read({ namespace, name }),
@@ -65,10 +83,13 @@ export function reader(
       const fresh = await client.list(kinds.pod, { namespace, labelSelector: `${LABELS.application}=${application}` });
       return [...pods.filter((pod) => !isLate(pod)), ...fresh.filter(isLate).map(trimPod)];
     },
-    async podCreationError({ metadata: { uid } }) {
-      const events = await client.list(kinds.event, { namespace, fieldSelector: `involvedObject.uid=${uid}` });
-      const [last] = events.sort((a, b) => (isNewer(a.metadata.resourceVersion, b.metadata.resourceVersion) ? -1 : 1));
+    async podCreationError(owner) {
+      const last = await lastEvent(owner);
       return last?.reason === 'FailedCreate' && !last.message?.includes('already exists') ? last.message : undefined;
+    },
+    async lastWarning(pod) {
+      const last = await lastEvent(pod);
+      return last?.type === 'Warning' ? last.message : undefined;
     },
   };
 }

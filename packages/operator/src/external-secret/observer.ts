@@ -1,7 +1,7 @@
 import { type Application, type ExternalSecretStatus, names } from '@berth/application';
 import { parseAllowList } from '@berth/guarded-http';
 import { keyOf, kinds } from '@berth/kube';
-import { decode, type Observer, type ObserverContext, parseJson, type Reader } from '@berth/plan';
+import { decode, newestRequest, type Observer, type ObserverContext, parseJson, type Reader } from '@berth/plan';
 import { counter } from '../report/metrics.ts';
 import { HashKey } from './hash-key.ts';
 import type { Observed } from './plan.ts';
@@ -77,7 +77,7 @@ export function externalSecretObserver({
       else {
         const referenced = await readReferences(source, (name) => read.secret(name));
         const account = { client, namespace: app.namespace, name: app.template.spec.serviceAccountName || 'default' };
-        subscription.follow({ source, referenced, account, refresh: app.actions.refresh });
+        subscription.follow({ source, referenced, account, refresh: newestRequest(app, 'refresh')?.value });
       }
       return {
         hashKey: subscription.key.value,

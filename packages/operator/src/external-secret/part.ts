@@ -1,5 +1,5 @@
 import { MASK } from '@berth/application';
-import type { Part } from '@berth/plan';
+import { outcomesOf, type Part, request } from '@berth/plan';
 import { externalSecretObserver } from './observer.ts';
 import { type Observed, planExternalSecret } from './plan.ts';
 import { referencedSecrets } from './source/credentials.ts';
@@ -21,7 +21,13 @@ export const externalSecretPart: Part<Observed | undefined> = {
   plan: (app, observed) =>
     app.externalsecret && observed
       ? planExternalSecret(app, app.externalsecret, observed)
-      : { sequences: [], report: () => ({ status: { externalsecret: undefined } }) },
+      : {
+          sequences: [],
+          report: () => ({
+            status: { externalsecret: undefined },
+            outcomes: outcomesOf(app, 'refresh', () => request.refused(`${app.name} has no external secret.`)),
+          }),
+        },
 
   effects(before, after) {
     const [was, now] = [before?.objects[0]?.kind, after.objects[0]?.kind];

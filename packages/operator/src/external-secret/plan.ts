@@ -1,5 +1,5 @@
 import { type Application, type ExternalSecret, type ExternalSecretStatus, names } from '@berth/application';
-import { desired, type Plan } from '@berth/plan';
+import { desired, newestRequest, outcomesOf, type Plan, request } from '@berth/plan';
 import { FETCHING, failing, SUSPENDED, synced } from './readiness.ts';
 import { renderBinding, renderKeySecret, renderTargets } from './render.ts';
 import type { LastFetch, LastGoodValues } from './subscription.ts';
@@ -48,7 +48,18 @@ export function planExternalSecret(app: Application, source: ExternalSecret, obs
       const binding = isUsable
         ? { ...renderBinding(app, source, status), unready: isCurrent ? undefined : 'the external secret' }
         : { waitingFor: "the external secret's value", isBrief };
-      return { readiness, binding, recheckMs: isBrief ? briefMs : undefined, status: { externalsecret: status } };
+      const outcomes = outcomesOf(app, 'refresh', () => {
+        if (last.refresh !== newestRequest(app, 'refresh')?.value) return request.running('It is being fetched.');
+        if (last.failure) return request.failed(last.failure.message);
+        return isWritten ? request.succeeded('The external secret is up to date.') : undefined;
+      });
+      return {
+        readiness,
+        binding,
+        outcomes,
+        recheckMs: isBrief ? briefMs : undefined,
+        status: { externalsecret: status },
+      };
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type ApplicationStatus, findCondition } from '@berth/application';
+import type { ApplicationStatus } from '@berth/application';
 import { type Finding, soonest } from '@berth/plan';
 
 export interface Notice extends Finding {
@@ -6,6 +6,7 @@ export interface Notice extends Finding {
     | 'released'
     | 'release-failed'
     | 'rolled-back'
+    | 'release-cancelled'
     | 'failover'
     | 'backup-failed'
     | 'stalled'
@@ -36,7 +37,6 @@ export interface Outbox {
 /** What one reconcile found. */
 export interface Outcome {
   status: ApplicationStatus;
-  degraded: Finding[];
   notes: Finding[];
 }
 
@@ -56,18 +56,25 @@ const EVENTS: Record<string, Notice['event']> = {
   Released: 'released',
   ReleaseFailed: 'release-failed',
   RolledBack: 'rolled-back',
+  ReleaseCancelled: 'release-cancelled',
   Failover: 'failover',
 };
 
-function presentCauses({ status, degraded }: Outcome): Omit<Notice, 'at'>[] {
-  const stalled = findCondition(status, 'Stalled');
-  const eventOf = (reason: string): Notice['event'] => (reason.endsWith('BackupFailed') ? 'backup-failed' : 'degraded');
-  const all = [
-    ...(stalled ? [{ event: 'stalled' as const, reason: stalled.reason, message: stalled.message }] : []),
-    ...degraded.map(({ reason, message }) => ({ event: eventOf(reason), reason, message })),
-  ];
+/** By the reason, and for a process also its name. */
+function presentCauses({ problems = [] }: ApplicationStatus): Map<string, Omit<Notice, 'at'>> {
   // A release tells of its own end.
-  return all.filter(({ reason }) => reason !== NOTIFY_FAILED && !(reason in EVENTS));
+  const told = problems.filter(({ reason }) => reason !== NOTIFY_FAILED && !(reason in EVENTS));
+  return new Map(
+    told.map(({ severity, reason, process, cause, cure }) => {
+      const event = severity === 'Stalled' ? 'stalled' : reason.endsWith('BackupFailed') ? 'backup-failed' : 'degraded';
+      return [process ? `${reason} of ${process}` : reason, { event, reason, message: `${cause} ${cure}` }];
+    }),
+  );
+}
+
+/** While a part is at work, as between two crashes, its problem may only seem to be over. */
+function isSettled({ conditions = [], problems = [] }: ApplicationStatus): boolean {
+  return conditions.every(({ status, reason }) => status === 'True' || problems.some((each) => each.reason === reason));
 }
 
 /** `recheckMs` is when a cause that is held back will have lasted long enough. */
@@ -82,29 +89,26 @@ export function advance(before: Outbox, outcome: Outcome, now: number): { outbox
   }
 
   const causes = new Map(Object.entries(before.causes).filter(([, { until = now }]) => now - until < FLAPS_WITHIN_MS));
-  const present = presentCauses(outcome);
+  const present = presentCauses(outcome.status);
   const holds: number[] = [];
-  for (const notice of present) {
-    const known = causes.get(notice.reason);
+  for (const [key, notice] of present) {
+    const known = causes.get(key);
     const cause = known && known.until === undefined ? known : { since: now, isRepeat: known && true };
     const wait = cause.isRepeat ? cause.since + HOLD_MS - now : 0;
     if (!cause.isTold && wait > 0) holds.push(wait);
     else if (!cause.isTold) notices.push(notice);
-    causes.set(notice.reason, wait > 0 ? cause : { ...cause, isTold: true });
+    causes.set(key, wait > 0 ? cause : { ...cause, isTold: true });
   }
 
-  // While it isn't ready, a cause may only be hidden behind another.
-  const isReady = findCondition(outcome.status, 'Ready')?.status === 'True';
   const ended = [...causes].filter(
-    ([reason, { until, isTold }]) =>
-      (isReady || !isTold) && until === undefined && !present.some((each) => each.reason === reason),
+    ([key, { until, isTold }]) => (!isTold || isSettled(outcome.status)) && until === undefined && !present.has(key),
   );
-  for (const [reason, { since }] of ended) causes.set(reason, { since, until: now });
-  const over = ended.flatMap(([reason, { isTold }]) => (isTold ? reason : []));
-  const rest =
-    present.length > 0 ? `${[...new Set(present.map(({ reason }) => reason))].join(', ')} goes on.` : 'It is ready.';
-  if (over[0])
-    notices.push({ event: 'recovered', reason: over[0], message: `Recovered from ${over.join(', ')}. ${rest}` });
+  for (const [key, { since }] of ended) causes.set(key, { since, until: now });
+  const over = ended.flatMap(([key, { isTold }]) => (isTold ? key : []));
+  const left = new Set(outcome.status.problems?.flatMap(({ reason }) => (reason === NOTIFY_FAILED ? [] : reason)));
+  const rest = left.size > 0 ? `${[...left].join(', ')} goes on.` : 'It is ready.';
+  const [reason] = over[0]?.split(' ') ?? [];
+  if (reason) notices.push({ event: 'recovered', reason, message: `Recovered from ${over.join(', ')}. ${rest}` });
 
   const added = notices.map((notice) => ({ ...notice, message: notice.message.slice(0, LONGEST_MESSAGE), at: now }));
   const waiting = [...before.waiting.filter(({ at }) => now - at < KEPT_MS), ...added].slice(-MOST_WAITING);

@@ -25,6 +25,7 @@ const HEADLINES: Record<Notice['event'], string> = {
   released: 'is released',
   'release-failed': 'has a failed release',
   'rolled-back': 'was rolled back',
+  'release-cancelled': 'has a cancelled release',
   failover: 'has a new primary',
   'backup-failed': 'has a failed backup',
   stalled: 'is stalled',
@@ -34,6 +35,7 @@ const HEADLINES: Record<Notice['event'], string> = {
 };
 const TABS: Partial<Record<Notice['event'], string>> = {
   released: '/releases',
+  'release-cancelled': '/releases',
   'release-failed': '/releases',
   'rolled-back': '/releases',
   failover: '/database',

@@ -13,7 +13,7 @@ import type { CronJob, Job } from '@berth/kube';
 import { type Binding, digest, ownedBy, withCommon } from '@berth/plan';
 import { renderPodTemplate } from '../workload/pod-template.ts';
 
-/** On the CronJob: the last value of `delivion.io/run` that was acted on. */
+/** On the CronJob: the request whose Job was created last. It outlasts that Job. */
 export const RUN_HANDLED = `${GROUP}/run-handled`;
 
 interface CronJobInputs {
@@ -59,8 +59,11 @@ export function renderCronJob(
 }
 
 /** Named after the request, so that the same one never creates a second Job. */
+export const runJobName = (app: Application, process: string, request: string): string =>
+  fitName(app.name, `-${process}-run-${digest(request).slice(0, 8)}`, JOB);
+
 export function renderRun(app: Application, process: string, { spec }: CronJob, request: string): Job {
-  const name = fitName(app.name, `-${process}-run-${digest(request).slice(0, 8)}`, JOB);
+  const name = runJobName(app, process, request);
   const metadata = { name, labels: { [LABELS.process]: process } };
   return ownedBy(app, 'process', { apiVersion: 'batch/v1', kind: 'Job', metadata, spec: spec?.jobTemplate.spec });
 }

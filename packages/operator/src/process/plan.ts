@@ -1,27 +1,38 @@
-import { type Application, LABELS, type ProcessStatus, processName, type Release } from '@berth/application';
+import {
+  type Application,
+  LABELS,
+  noSuchProcess,
+  type ProcessStatus,
+  processName,
+  type Release,
+  type Request,
+  subjectOf,
+} from '@berth/application';
 import type { CronJob, Deployment, Job, Pod } from '@berth/kube';
 import {
   applicationOwners,
   type Binding,
   type ConditionFinding,
-  crashRecheckMs,
   type Desired,
   deploymentReadiness,
   desired,
   endOf,
-  type Note,
   ofProcess,
+  outcomesOf,
   type Plan,
   progressing,
   type Readiness,
   type Results,
   ready,
+  request,
   soonest,
+  type Verdict,
 } from '@berth/plan';
-import type { History } from '../release/history.ts';
+import { type History, releaseOf } from '../release/history.ts';
 import { renderDeployment } from '../workload/deployment.ts';
-import { RUN_HANDLED, renderCronJob, renderRun } from './cron-job.ts';
-import { lastRunOf, processToRun, runProblem, runsOf } from './runs.ts';
+import { renderCronJob, renderRun } from './cron-job.ts';
+import { nextRun, runVerdict } from './requested-runs.ts';
+import { lastRunOf, runProblem, runsOf, startProblem } from './runs.ts';
 
 export interface Observed {
   history: History;
@@ -47,7 +58,8 @@ interface ProcessPlan {
     readiness: Readiness;
     status: Partial<ProcessStatus>;
     degraded?: ConditionFinding;
-    notes?: Note[];
+    /** Of a scheduled process. */
+    judge?: (asked: Request) => Verdict | undefined;
   };
 }
 
@@ -85,32 +97,36 @@ function planScheduled(
 ): ProcessPlan {
   const live = observed.cronJobs.find(({ metadata }) => metadata.name === processName(app.name, process, true));
   const runs = runsOf(process, observed.jobs);
-  const isWaiting = bindings.some(({ waitingFor }) => waitingFor);
-  const handled = live?.metadata.annotations?.[RUN_HANDLED];
-  const request = processToRun(app) === process ? app.actions.run : undefined;
-  // A value that is there when the CronJob is created asks for nothing.
-  const isAsked = live !== undefined && request !== undefined && request !== handled;
-  const runHandled = isAsked && isWaiting ? handled : (request ?? handled);
-  const cronJob = renderCronJob(app, { release, process, bindings, runHandled, isPaused: isWaiting || replicas === 0 });
-  const asked = isAsked && !isWaiting ? renderRun(app, process, cronJob, request) : undefined;
+  const { waitingFor } = bindings.find((binding) => binding.waitingFor) ?? {};
+  const isWaiting = waitingFor !== undefined;
+  const { starts, mark } = nextRun(app, { process, live, jobs: runs, waitingFor });
+  const cronJob = renderCronJob(app, {
+    release,
+    process,
+    bindings,
+    runHandled: mark,
+    isPaused: isWaiting || replicas === 0,
+  });
+  const asked = starts ? renderRun(app, process, cronJob, starts) : undefined;
   const others = runs.filter(({ metadata }) => metadata.name !== asked?.metadata.name);
-  const isDeclined = asked && others.some((job) => !endOf(job));
   // The CronJob's controller removes its own old Jobs.
   const kept = others
     .filter((job) => applicationOwners(job).length > 0)
     .filter((job, index) => index === 0 || !endOf(job));
   return {
-    sequence: [...desired([isDeclined ? undefined : asked], 'amend'), ...desired([cronJob]), ...desired(kept, 'leave')],
+    sequence: [...desired([asked], 'amend'), ...desired([cronJob]), ...desired(kept, 'leave')],
     report(results) {
       const { live: now, applied } = results(cronJob);
       const { schedule, timeZone } = now?.spec ?? {};
       const message = replicas === 0 ? 'Its schedule is paused.' : `It runs on the schedule ${schedule} (${timeZone}).`;
-      const declined = `The process ${process} is already running, so no other run was started.`;
+      const jobs = [...((asked && [results(asked).live]) ?? []).filter((job) => job !== undefined), ...others];
+      const readiness =
+        now && !isWaiting ? ready('Scheduled', message) : progressing('Waiting', 'It is not scheduled yet.');
       return {
-        readiness: now && !isWaiting ? ready('Scheduled', message) : progressing('Waiting', 'It is not scheduled yet.'),
-        status: { schedule, replicas, lastRun: lastRunOf(runs) },
+        readiness: { ...readiness, changesAt: startProblem(pods)?.changesAt },
+        status: { schedule, replicas, lastRun: lastRunOf(jobs) },
         degraded: runProblem(process, runs, pods),
-        notes: isDeclined && applied ? [{ trigger: 'action', reason: 'RunDeclined', message: declined }] : [],
+        judge: (each) => (applied ? runVerdict(app, { process, live, jobs, waitingFor }, each, mark) : undefined),
       };
     },
   };
@@ -124,6 +140,33 @@ function summary(each: Readiness[], degraded: ConditionFinding | undefined): Rea
   return each.find(({ state }) => state === 'stalled') ?? each.find(({ state }) => state === 'progressing') ?? well;
 }
 
+/**
+ * The workers that the release has dropped, while one that it has added doesn't work yet: that may be the same under a new
+ * name. With `Recreate`, old and new pods must never run together.
+ */
+function replacedWorkers(
+  app: Application,
+  { history, deployments, pods }: Observed,
+  bindings: Binding[] = [],
+): Deployment[] {
+  const processOf = ({ metadata }: Deployment | Pod): string => metadata.labels?.[LABELS.process] ?? '';
+  const wanted = history.current?.content.processes ?? {};
+  if (app.strategy?.type === 'Recreate' || bindings.some(({ stopsPods }) => stopsPods) || history.isReturning)
+    return [];
+  const works = (process: string): boolean =>
+    deploymentReadiness(
+      deployments.find((each) => processOf(each) === process),
+      pods.filter((each) => processOf(each) === process),
+    ).state === 'ready';
+  return deployments.filter((deployment) => {
+    const had = history.releases.find(({ number }) => number === releaseOf(deployment))?.content.processes;
+    const added = Object.entries(wanted).filter(
+      ([name, { schedule }]) => !schedule && had && !Object.hasOwn(had, name),
+    );
+    return !Object.hasOwn(wanted, processOf(deployment)) && added.some(([name]) => !works(name));
+  });
+}
+
 export function planProcesses(app: Application, observed: Observed, bindings: Binding[] | undefined): Plan {
   const { current: release } = observed.history;
   const plans = Object.entries(release?.content.processes ?? {}).flatMap(([process, recorded]) => {
@@ -135,9 +178,12 @@ export function planProcesses(app: Application, observed: Observed, bindings: Bi
     return { process, ...(recorded.schedule ? planScheduled : planWorker)(app, observed, inputs) };
   });
   return {
-    sequences: plans.map(({ sequence }) =>
-      bindings ? sequence : sequence.map((each) => ({ ...each, write: 'leave' })),
-    ),
+    sequences: [
+      ...plans.map(({ sequence }) =>
+        bindings ? sequence : sequence.map((each): Desired => ({ ...each, write: 'leave' })),
+      ),
+      desired(replacedWorkers(app, observed, bindings), 'leave'),
+    ],
     prune: release ? undefined : 'never',
     report(results) {
       const reports = plans.map((plan) => ({ process: plan.process, ...plan.report(results) }));
@@ -146,14 +192,27 @@ export function planProcesses(app: Application, observed: Observed, bindings: Bi
         ({ process, readiness: { state, message }, status }) =>
           [process, { ready: state === 'ready', message, ...status }] as const,
       );
+      const each = reports.map(({ process, readiness }) => ofProcess(process, readiness));
+      const scheduled = reports.filter(({ judge }) => judge);
+      const judgeRun = (asked: Request): Verdict | undefined => {
+        const name = subjectOf(asked.value);
+        const { judge } = scheduled.find(({ process }) => process === name) ?? {};
+        if (judge) return judge(asked);
+        if (asked.phase === 'Running') return request.failed(`The process ${name} was removed.`);
+        return request.refused(
+          noSuchProcess(
+            app,
+            name,
+            scheduled.map(({ process }) => process),
+          ),
+        );
+      };
       return {
-        readiness: summary(
-          reports.map(({ process, readiness }) => ofProcess(process, readiness)),
-          degraded[0],
-        ),
+        readiness: summary(each, degraded[0]),
+        alsoStalled: each.filter(({ state }) => state === 'stalled'),
         degraded,
-        notes: reports.flatMap(({ notes = [] }) => notes),
-        recheckMs: soonest(reports.map(({ readiness }) => crashRecheckMs(readiness))),
+        outcomes: outcomesOf(app, 'run', judgeRun),
+        recheckMs: soonest(each.map(({ changesAt }) => changesAt && Math.max(0, changesAt - Date.now()))),
         status: { processes: statuses.length > 0 ? Object.fromEntries(statuses) : undefined },
       };
     },

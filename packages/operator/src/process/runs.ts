@@ -1,8 +1,6 @@
-import { type Application, LABELS, type ProcessStatus } from '@berth/application';
+import { LABELS, outputNames, type ProcessStatus } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import { type ConditionFinding, endOf, podProblem } from '@berth/plan';
-
-export const processToRun = ({ actions }: Application): string | undefined => actions.run?.split('#')[0]?.trim();
+import { ARRIVAL_MS, type ConditionFinding, endOf, podProblem, type Readiness } from '@berth/plan';
 
 /** A process's Jobs, scheduled or asked for, newest first. */
 export const runsOf = (process: string, jobs: Job[]): Job[] =>
@@ -16,16 +14,24 @@ export function lastRunOf([job]: Job[]): ProcessStatus['lastRun'] {
   return job && { job: job.metadata.name, startedAt: job.metadata.creationTimestamp ?? '', outcome };
 }
 
-/** The last run that ended has failed, or one can't start, which also holds back all later ones. */
+/** Why a run can't start, which also holds back all later ones. */
+export const startProblem = (pods: Pod[]): Readiness | undefined =>
+  podProblem(
+    pods.filter(({ status }) => status?.phase === 'Pending'),
+    ARRIVAL_MS,
+  );
+
+/** The last run that ended has failed, or one can't start. */
 export function runProblem(process: string, runs: Job[], pods: Pod[]): ConditionFinding | undefined {
-  const stuck = podProblem(pods.filter(({ status }) => status?.phase === 'Pending'));
+  const stuck = startProblem(pods);
   if (stuck?.state === 'stalled')
-    return { reason: 'RunFailed', message: `A run of the process ${process} can't start. ${stuck.message}` };
-  const last = runs.find(endOf);
-  if (!last || endOf(last)?.type !== 'Failed') return undefined;
-  const { name, namespace } = last.metadata;
+    return { reason: 'RunFailed', process, message: `A run of the process ${process} can't start: ${stuck.message}` };
+  if (endOf(runs.find(endOf))?.type !== 'Failed') return undefined;
   return {
     reason: 'RunFailed',
-    message: `The last run of the process ${process} failed. Its output is in "kubectl logs -n ${namespace} job/${name}".`,
+    process,
+    message: `The last run of the process ${process} failed. A run that succeeds clears this.`,
+    commands: [{ name: 'run', value: process }],
+    output: outputNames.process(process),
   };
 }

@@ -29,8 +29,14 @@ export const releaseDigest = (content: ReleaseContent): string => digest(without
 export const releaseOf = (object: KubeObject | undefined): number =>
   Number(object?.metadata.annotations?.[LABELS.release]) || 0;
 
+/** It has run through a whole watch. */
 export const lastGoodOf = (releases: Release[], before = Number.POSITIVE_INFINITY): Release | undefined =>
-  releases.find(({ number, state }) => number < before && state.phase === 'Succeeded');
+  releases.find(({ number, state }) => number < before && state.phase === 'Succeeded' && !state.unproven);
+
+/** Where a failed release goes back to. While none is good yet, one that has run without a crash is better than none. */
+export const fallbackOf = (releases: Release[], before = Number.POSITIVE_INFINITY): Release | undefined =>
+  lastGoodOf(releases, before) ??
+  releases.find(({ number, state }) => number < before && state.phase === 'Succeeded' && state.unproven !== 'idle');
 
 // Several parts read the records in one reconcile. Kept for longer, each would be one more copy of a template.
 const parsed = new WeakMap<ConfigMap, WeakRef<Release[]>>();
@@ -71,17 +77,18 @@ export function readHistory(app: Application, reader: CacheReader, { assumeClear
     newest = {
       number,
       content,
-      state: { ...app.edit, phase: cleared ? 'RollingOut' : 'Pending', cleared, retry: app.actions.retryRelease },
+      state: { ...app.edit, phase: cleared ? 'RollingOut' : 'Pending', cleared },
     };
   }
   const releases: History['releases'] = [newest, ...recorded.slice(Number(isRecorded))];
   const given = releases.find(({ state }) => state.cleared);
-  const isRolledBack = given?.state.phase === 'RolledBack';
+  const isTakenBack = given?.state.phase === 'RolledBack' || given?.state.phase === 'Cancelled';
+  const fallback = isTakenBack ? fallbackOf(releases, given.number) : undefined;
   return {
     releases,
     isRecorded,
-    current: isRolledBack ? lastGoodOf(releases, given.number) : given,
-    isReturning: isRolledBack && !given.state.returned,
+    current: fallback ?? (given?.state.phase === 'RolledBack' ? undefined : given),
+    isReturning: !!fallback && !given?.state.returned,
     hasLeftovers: ![...records, ...reader.list(kinds.job, 'release')].every(isOwn),
   };
 }

@@ -2,7 +2,8 @@ import type { Application } from '@berth/application';
 import { type Job, kinds } from '@berth/kube';
 import { type CacheReader, endOf, isPodOf, type Part, type Reader } from '@berth/plan';
 import { readHistory } from './history.ts';
-import { type Observed, planReleases } from './plan.ts';
+import { HoldUps } from './hold-ups.ts';
+import { type Observed, planReleases, readRuns } from './plan.ts';
 import { commandJobName } from './render.ts';
 import { readWorkloads } from './rollout.ts';
 
@@ -12,10 +13,11 @@ const fromCache = (app: Application, read: CacheReader, assumeCleared: boolean):
   jobs: read.list(kinds.job),
   pods: read.pods(),
   refusals: new Map(),
+  holdUps: new Map(),
   now: read.now,
 });
 
-async function observe(app: Application, read: Reader): Promise<Observed> {
+async function observe(app: Application, read: Reader, holdUps: HoldUps): Promise<Observed> {
   const observed = fromCache(app, read, false);
   const { history, jobs, pods, refusals } = observed;
   const awaited: Job[] = [];
@@ -28,13 +30,18 @@ async function observe(app: Application, read: Reader): Promise<Observed> {
     if (!jobs.some(({ metadata }) => metadata.name === name)) jobs.push(job);
     if (!endOf(job) && !pods.some(isPodOf(job))) refusals.set(name, await read.podCreationError(job));
   }
-  return { ...observed, pods: await read.withResults(awaited, pods) };
+  const fresh = { ...observed, pods: await read.withResults(awaited, pods) };
+  const underWay = { releases: history.releases, runs: readRuns(app, fresh), workloads: observed.workloads };
+  return { ...fresh, holdUps: await holdUps.find(app, read, underWay) };
 }
 
 export const releasePart: Part<Observed> = {
   condition: 'Released',
   components: ['release'],
-  observer: () => ({ observe }),
+  observer(context) {
+    const holdUps = new HoldUps(context);
+    return { observe: (app, read) => observe(app, read, holdUps), forget: (key) => holdUps.forget(key) };
+  },
   assume: (app, read) => ({ ...fromCache(app, read, true), isAssumed: true }),
   plan: planReleases,
   effects(before, after) {

@@ -2,11 +2,15 @@ import { type Application, KEPT_RELEASES, names, type Release } from '@berth/app
 import type { Job, Pod } from '@berth/kube';
 import { type Binding, type Desired, isPodOf, type Plan, progressing, soonest, waitsBriefly } from '@berth/plan';
 import { type CommandRun, isRunningCommand, readCommandRun } from './command.ts';
-import { type History, lastGoodOf, releaseOf } from './history.ts';
-import { advance, enter, type Situation, timeLeftMs } from './phases.ts';
-import { NOTHING_TO_RETRY, phaseNote, releaseReadiness } from './readiness.ts';
+import { fallbackOf, type History, lastGoodOf, releaseOf } from './history.ts';
+import { isStarting, LOOK_EVERY_MS } from './hold-ups.ts';
+import { releaseOutcomes } from './outcomes.ts';
+import { advance, timeLeftMs } from './phases.ts';
+import { releaseReadiness, stepNote } from './readiness.ts';
 import { commandJobName, renderCommandJob, renderRecord } from './render.ts';
 import { podsToReplace, type Workloads } from './rollout.ts';
+import { servingContainers, staleSecrets } from './serving.ts';
+import { enter, inProgress, type Situation } from './situation.ts';
 
 export interface Observed {
   history: History;
@@ -16,6 +20,7 @@ export interface Observed {
   pods: Pod[];
   /** By the name of a Job without a pod: why the API server refuses one, if it does. */
   refusals: Map<string, string | undefined>;
+  holdUps: Situation['holdUps'];
   now: number;
   /** For a preview, which shows the Job of a new release at once. */
   isAssumed?: boolean;
@@ -29,7 +34,7 @@ const CLEARING = progressing(
   'Waiting for the releases of an earlier Application of this name to be deleted.',
 );
 
-function readRuns(app: Application, { history, jobs, pods, refusals }: Observed): Map<number, CommandRun> {
+export function readRuns(app: Application, { history, jobs, pods, refusals }: Observed): Map<number, CommandRun> {
   return new Map(
     history.releases.flatMap((release) => {
       const job = jobs.find(({ metadata }) => metadata.name === commandJobName(app, release));
@@ -50,19 +55,20 @@ const isAnyRunning = ({ jobs, pods, history }: Observed): boolean =>
   );
 
 export function planReleases(app: Application, observed: Observed, bindings: Binding[] | undefined): Plan {
-  const { history, workloads, now } = observed;
+  const { history, workloads, holdUps, now } = observed;
   if (history.hasLeftovers) return { sequences: [], report: () => ({ readiness: CLEARING, recheckMs: POLL_MS }) };
   const waitingFor = bindings?.flatMap((binding) => binding.waitingFor ?? binding.unready ?? []) ?? ['the API server'];
   const runs = readRuns(app, observed);
-  const situation: Situation = { app, history, workloads, runs, waitingFor, now };
+  const situation: Situation = { app, history, workloads, runs, commandPods: observed.pods, waitingFor, holdUps, now };
 
   const [newest] = history.releases;
-  const lastGood = lastGoodOf(history.releases);
+  const fallback = fallbackOf(history.releases);
   const mayStart =
     history.isRecorded &&
     newest.state.phase === 'Pending' &&
     !runs.has(newest.number) &&
     waitingFor.length === 0 &&
+    advance(newest, situation).phase === 'Pending' &&
     !isAnyRunning(observed);
   const isShown = observed.isAssumed && !history.isRecorded && newest.content.command;
   const job = mayStart || isShown ? renderCommandJob(app, newest, bindings ?? []) : undefined;
@@ -72,13 +78,13 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
   const steps = history.releases
     .filter(
       (each, index) =>
-        index < KEPT_RELEASES || each === history.current || each === lastGood || each.state.phase === 'Running',
+        index < KEPT_RELEASES || each === history.current || each === fallback || each.state.phase === 'Running',
     )
     .map((before) => {
-      const isStarting = before === newest && mayStart;
-      const state = isStarting
-        ? enter(before, 'Running', now, { job: job?.metadata.name })
-        : advance(before, situation);
+      const state =
+        before === newest && mayStart
+          ? enter(before, 'Running', now, { job: job?.metadata.name })
+          : advance(before, situation);
       const after: Release = { ...before, state };
       return { before, after, record: renderRecord(app, after) };
     });
@@ -103,29 +109,38 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
       const written = steps.filter(({ record }) => results(record).applied);
       const releases = steps.map((step) => (written.includes(step) ? step.after : step.before));
       const [latest = newest] = releases;
-      const entered = written.filter(
-        ({ before, after }) => after.state.phase !== before.state.phase || (before === newest && !history.isRecorded),
-      );
       // Berth's own writes trigger no reconcile. A phase that was entered may need one, and so may a step that waited.
       // After a success, only a record that was kept beyond the limit does.
       const hasNextStep = written.some(
         ({ before, after: { state } }) =>
           state.returned !== before.state.returned ||
-          state.retry !== before.state.retry ||
-          (state.phase !== before.state.phase && (state.phase !== 'Succeeded' || steps.length > KEPT_RELEASES)) ||
+          (state.phase !== before.state.phase && state.phase !== 'Succeeded') ||
+          (steps.length > KEPT_RELEASES &&
+            (state.phase !== before.state.phase || state.unproven !== before.state.unproven)) ||
           (state.phase === 'Pending' && !history.isRecorded),
       );
-      const isRetryDeclined = latest.state.retry !== newest.state.retry && latest.state.phase === newest.state.phase;
       const left = releases
         .map(({ state }) => timeLeftMs(app, state, now))
         .map((ms) => (ms !== undefined && ms > 0 ? ms : undefined));
+      const looks =
+        releases.some(({ state }) => state.phase === 'Running') ||
+        (latest.state.phase === 'RollingOut' && workloads.pods.some(isStarting));
       return {
         readiness: releaseReadiness(latest, situation),
-        notes: [
-          ...entered.toReversed().flatMap(({ after }) => phaseNote(after, situation)),
-          ...(isRetryDeclined ? [NOTHING_TO_RETRY] : []),
-        ],
-        recheckMs: hasNextStep ? 0 : soonest([...left, observed.refusals.size > 0 ? POLL_MS : undefined]),
+        degraded: staleSecrets(situation, bindings),
+        endsPodProblems: written.some(
+          ({ before, after: { state } }) =>
+            state.cleared && state.phase !== before.state.phase && ['RolledBack', 'Cancelled'].includes(state.phase),
+        ),
+        outcomes: releaseOutcomes(releases, situation),
+        notes: written
+          .toReversed()
+          .flatMap(({ before, after }) =>
+            stepNote(before === newest && !history.isRecorded ? undefined : before, after, situation),
+          ),
+        recheckMs: hasNextStep
+          ? 0
+          : soonest([...left, observed.refusals.size > 0 ? POLL_MS : undefined, looks ? LOOK_EVERY_MS : undefined]),
         status: {
           release: {
             current:
@@ -135,6 +150,9 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
             latest: latest.number,
             phase: latest.state.phase,
             job: latest.state.job,
+            watchUntil: releases.find(({ number }) => number === history.current?.number)?.state.watchUntil,
+            inProgress: inProgress(releases)?.number,
+            containers: servingContainers(situation),
           },
         },
       };

@@ -1,50 +1,71 @@
-import { ACTIONS, type Application, type Release } from '@berth/application';
+import { hasStopped, outputNames, type Release } from '@berth/application';
 import { type Note, progressing, type Readiness, ready, stalled } from '@berth/plan';
-import { lastGoodOf } from './history.ts';
-import type { Situation } from './phases.ts';
+import { fallbackOf } from './history.ts';
+import type { Situation } from './situation.ts';
 
-export const NOTHING_TO_RETRY: Note = {
-  trigger: 'action',
-  reason: 'RetryDeclined',
-  message: "The newest release hasn't failed, so nothing is retried.",
-};
+function whatRuns({ number, content, state }: Release, { history: { current, releases } }: Situation): string {
+  const fallback = fallbackOf(releases, number);
+  if (!state.cleared)
+    return current ? `Everything stays on release ${current.number}.` : 'No process has been given it.';
+  if (state.phase === 'Failed' || !fallback) return '';
+  const migration = content.command ? ' What its command did, such as a migration, is not undone.' : '';
+  return `Berth went back to release ${fallback.number}.${migration}`;
+}
 
-const retryAdvice = ({ name, namespace }: Application): string =>
-  `Change the spec, or retry with: kubectl annotate --overwrite -n ${namespace} application ${name} ${ACTIONS.retryRelease}=$(date +%s)`;
-
-function failure({ number, content, state }: Release, { app, history }: Situation): Readiness {
-  const { current, releases } = history;
-  if (state.phase === 'RolledBack') {
-    const migration = content.command ? ' What its command did, such as a migration, is not undone.' : '';
-    const back = `Berth went back to release ${lastGoodOf(releases, number)?.number}.`;
-    return stalled('RolledBack', `Release ${number} failed: ${state.message} ${back}${migration} ${retryAdvice(app)}`);
-  }
-  if (state.cleared) return stalled('ReleaseFailed', `Release ${number} failed: ${state.message}`);
-  const stays = current ? `Everything stays on release ${current.number}.` : 'No process has been given it.';
-  return stalled('ReleaseFailed', `Release ${number} failed: ${state.message} ${stays} ${retryAdvice(app)}`);
+function failure(release: Release, situation: Situation): Readiness {
+  const { number, state } = release;
+  const isCancelled = state.phase === 'Cancelled';
+  const sentences = [
+    isCancelled ? `Release ${number} was cancelled.` : `Release ${number} failed: ${state.message}`,
+    isCancelled && state.job && !state.cleared && 'Its command may have run in part.',
+    whatRuns(release, situation),
+    state.unproven ? 'It recovers once its pods have lasted a whole watch.' : 'Change the spec, or retry.',
+  ];
+  const reason = isCancelled ? 'ReleaseCancelled' : state.phase === 'RolledBack' ? 'RolledBack' : 'ReleaseFailed';
+  const canGoBack = situation.history.releases.some((each) => each.number < number && each.state.phase === 'Succeeded');
+  return {
+    ...stalled(reason, sentences.filter(Boolean).join(' ')),
+    commands: [{ name: 'retryRelease' }, ...(canGoBack ? [{ name: 'rollback' as const }] : [])],
+    output: outputNames.release(number),
+  };
 }
 
 /** Of the newest release. */
 export function releaseReadiness(release: Release, situation: Situation): Readiness {
-  const { app, runs, waitingFor } = situation;
+  const { app, history, runs, waitingFor } = situation;
   const { number, state } = release;
+  const andWhy = (text: string, why = state.waitsFor): string => (why ? `${text} ${why}` : text);
   if (state.phase === 'Succeeded') return ready('Released', `Release ${number} is out.`);
-  if (state.phase === 'Failed' || state.phase === 'RolledBack') return failure(release, situation);
+  if (hasStopped(state.phase)) return failure(release, situation);
   if (app.suspend) return progressing('Suspended', `Release ${number} waits while the Application is suspended.`);
-  if (state.phase === 'RollingOut') return progressing('RollingOut', `Release ${number} is rolling out.`);
+  if (state.phase === 'RollingOut') return progressing('RollingOut', andWhy(`Release ${number} is rolling out.`));
   if (state.phase === 'Running') {
-    const { blocked } = runs.get(number) ?? {};
-    if (blocked) return { ...blocked, message: `The command of release ${number} can't start. ${blocked.message}` };
-    return progressing('RunningCommand', `The command of release ${number} runs, in the Job ${state.job}.`);
+    const { blocked, isRunning } = runs.get(number) ?? {};
+    if (blocked) return { ...blocked, message: `The command of release ${number} can't start: ${blocked.message}` };
+    const verb = isRunning ? 'runs' : 'is starting';
+    return progressing('RunningCommand', andWhy(`The command of release ${number} ${verb}, in the Job ${state.job}.`));
   }
-  const cause = waitingFor.length > 0 ? waitingFor.join(' and ') : 'its turn';
-  return progressing('WaitingToRelease', `The command of release ${number} waits for ${cause}.`);
+  const ahead = history.releases.find((each) => each.state.phase === 'Running');
+  if (waitingFor.length > 0 || !ahead) {
+    const cause = waitingFor.length > 0 ? waitingFor.join(' and ') : 'its turn';
+    return progressing('WaitingToRelease', `The command of release ${number} waits for ${cause}.`);
+  }
+  const message = andWhy(`Release ${number} waits for the command of release ${ahead.number}.`, ahead.state.waitsFor);
+  return progressing('WaitingToRelease', `${message} A cancel stops that command.`);
 }
 
-/** What the history and the events say of a release that has entered a phase. */
-export function phaseNote(release: Release, situation: Situation): Note[] {
+/** What the history and the events say of a release's step. `before` is absent for a new record. */
+export function stepNote(before: Release | undefined, release: Release, situation: Situation): Note[] {
   const { number, content, state } = release;
   const note = (reason: string, message: string): Note[] => [{ trigger: 'release', reason, message }];
+  // The first one of a plain Application says no more than Ready does.
+  const isNews = number > 1 || !!content.command;
+  if (before?.state.phase === state.phase) {
+    const hasPassed = before.state.watchUntil && !state.unproven && isNews;
+    return hasPassed
+      ? note('WatchPassed', `Release ${number} has run through its watch, and is the last good one.`)
+      : [];
+  }
   switch (state.phase) {
     case 'Pending':
       return note('ReleaseCreated', `Release ${number} will run its command before any process gets it.`);
@@ -55,8 +76,7 @@ export function phaseNote(release: Release, situation: Situation): Note[] {
         ? note('RollingOut', `The command of release ${number} has succeeded, and it rolls out.`)
         : [];
     case 'Succeeded':
-      // The first one of a plain Application says no more than Ready does.
-      return number > 1 || content.command ? note('Released', `Release ${number} is out.`) : [];
+      return isNews ? note('Released', `Release ${number} is out.`) : [];
     case 'Superseded':
       return note('Superseded', `Release ${number} was superseded before it was out.`);
     default: {

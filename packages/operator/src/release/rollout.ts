@@ -29,32 +29,38 @@ export const readWorkloads = (read: CacheReader): Workloads => ({
 });
 
 // A list that grows with the replicas could outgrow the annotation.
-const MOST_LISTED = 100;
+export const MOST_LISTED = 100;
 
 export const failingPods = ({ pods }: Workloads): Record<string, number> => {
   const failing = pods.filter((pod) => podProblem([pod]) ?? restartsOf(pod) > 0).slice(0, MOST_LISTED);
   return Object.fromEntries(failing.map((pod) => [pod.metadata.name, restartsOf(pod)]));
 };
 
-/**
- * Pods of this release that were failing before its rollout began, as in a retry. kubelet would try them again only
- * after minutes, and one without its image never restarts, so only a new pod can show whether the release works.
- */
-export function podsToReplace({ number, state }: Release, { deployments, pods }: Workloads): Pod[] {
-  if (state.phase !== 'RollingOut' || !state.since) return [];
-  const failing = pods.filter(
-    (pod) =>
-      Object.hasOwn(state.failingBefore ?? {}, pod.metadata.name) &&
-      pod.spec?.nodeName &&
-      !isPodReady(pod) &&
-      podProblem([pod])?.state === 'stalled',
-  );
+/** The pods that the Deployments have made for this release, and that aren't on their way out. */
+export function podsOf({ number }: Pick<Release, 'number'>, { deployments, pods }: Workloads): Pod[] {
+  const staying = pods.filter(({ metadata, status }) => !metadata.deletionTimestamp && status?.phase !== 'Failed');
   return deployments
     .filter((each) => releaseOf(each) === number && each.status?.observedGeneration === each.metadata.generation)
     .flatMap((deployment) => {
       const process = deployment.metadata.labels?.[LABELS.process];
-      return currentPods(deployment, failing).filter(({ metadata }) => metadata.labels?.[LABELS.process] === process);
+      return currentPods(deployment, staying).filter(({ metadata }) => metadata.labels?.[LABELS.process] === process);
     });
+}
+
+/**
+ * Pods of this release that were failing before its rollout began, as in a retry. kubelet would try them again only
+ * after minutes, and one without its image never restarts, so only a new pod can show whether the release works.
+ */
+export function podsToReplace(release: Release, workloads: Workloads): Pod[] {
+  const { phase, since, failingBefore = {} } = release.state;
+  if (phase !== 'RollingOut' || !since) return [];
+  return podsOf(release, workloads).filter(
+    (pod) =>
+      Object.hasOwn(failingBefore, pod.metadata.name) &&
+      pod.spec?.nodeName &&
+      !isPodReady(pod) &&
+      podProblem([pod])?.state === 'stalled',
+  );
 }
 
 /** What keeps a release from being out, one for each process. Pods in `ignored` count only after a further restart. */

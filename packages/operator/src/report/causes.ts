@@ -1,6 +1,7 @@
-import { ACTIONS, type Action, type ApplicationSpec, actorOf, type Trigger } from '@berth/application';
+import { ACTIONS, type ApplicationSpec, actorOf, type Trigger } from '@berth/application';
 import type { Change } from '../engine/writer.ts';
 import type { ReconcileResult } from '../reconcile.ts';
+import type { Asked } from '../requests/ledger.ts';
 
 /** What the watches have shown since an Application's last reconcile. */
 export interface WatchedChanges {
@@ -10,7 +11,8 @@ export interface WatchedChanges {
   manager?: string;
   /** Set when the last edit of the spec was a rollback. */
   rolledBackTo?: string;
-  actions?: Set<Action>;
+  /** The values that the actions' annotations have had, in order. */
+  asked?: Asked[];
   trigger?: Trigger;
   /** The generation was there, not yet reconciled, when the operator started. */
   isLate?: boolean;
@@ -45,11 +47,11 @@ export function explain(
   { changes, failed, notes }: ReconcileResult,
   hasProblem: boolean,
 ): { trigger: Trigger; actor?: string } {
-  const { revision, rolledBackTo, manager, actions, trigger, isFirst, failedBefore } = cause;
+  const { revision, rolledBackTo, manager, asked, trigger, isFirst, failedBefore } = cause;
   const actor = manager && actorOf(manager);
   const wrote = changes.length > 0 || failed;
   if (revision) return { trigger: rolledBackTo ? 'rollback' : revision, actor };
-  if (actions?.size || changes.some(isRestart)) return { trigger: 'action', actor };
+  if (asked?.length || changes.some(isRestart)) return { trigger: 'action', actor };
   if (changes.some(({ recreated }) => recreated)) return { trigger: 'drift' };
   if (trigger && wrote) return { trigger };
   const undone = changes.find(({ drift }) => drift)?.drift;

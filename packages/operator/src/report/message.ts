@@ -1,6 +1,5 @@
 import { type Action, type Application, COMPOSITION } from '@berth/application';
 import type { Change } from '../engine/writer.ts';
-import { processToRun } from '../process/runs.ts';
 import { isRestart, type ReconcileCause } from './causes.ts';
 
 const VERBS = { created: 'Created', configured: 'Updated', deleted: 'Deleted' } as const;
@@ -44,29 +43,19 @@ const REQUESTS: Record<Action, string> = {
   restore: 'A restore was requested.',
   discard: 'A deletion of kept data or of a dump was asked for.',
   retryRelease: 'A retry of the release was requested.',
+  cancelRelease: 'A cancel of the release was requested.',
   run: 'A run of a scheduled process was requested.',
 };
 
-function describeAction(action: Action, app: Application): string {
-  const { externalsecret, database } = app;
-  if (action === 'restart' || action === 'retryRelease') return REQUESTS[action];
-  if (action === 'run') {
-    const isKnown = Object.entries(app.processes ?? {}).some(
-      ([name, { schedule }]) => schedule && name === processToRun(app),
-    );
-    return `${REQUESTS.run}${isKnown ? '' : ' The annotation names none.'}`;
-  }
-  if (action === 'refresh') return `${REQUESTS.refresh}${externalsecret ? '' : ' The Application has none.'}`;
-  return `${REQUESTS[action]}${database.enable && !database.existingSecret ? '' : ' Berth runs no database for it.'}`;
-}
-
 /** What the user asked for, where the writes don't say it. */
 export function describeRequests(app: Application, changes: Change[], cause: ReconcileCause): string[] {
-  const { rolledBackTo, previousSpec, actions = [], isComplete } = cause;
-  const unmentioned = [...actions].filter((action) => action !== 'restart' || !changes.some(isRestart));
+  const { rolledBackTo, previousSpec, asked = [], isComplete } = cause;
+  const unmentioned = [...new Set(asked.map(({ action }) => action))].filter(
+    (action) => action !== 'restart' || !changes.some(isRestart),
+  );
   return [
     ...(rolledBackTo ? [`${isComplete ? 'Rolled back' : 'The spec was rolled back'} to ${rolledBackTo}.`] : []),
     ...(previousSpec?.suspend && !app.suspend ? ['Resumed.'] : []),
-    ...unmentioned.map((action) => describeAction(action, app)),
+    ...unmentioned.map((action) => REQUESTS[action]),
   ];
 }

@@ -5,9 +5,8 @@ import type { ReconcileResult } from '../reconcile.ts';
 export interface Reported {
   generation: number;
   failed?: boolean;
-  /** The messages of the last problem and of the `Degraded` condition. */
-  problem?: string;
-  degraded: string;
+  /** The messages of all problems, joined. */
+  problems: string;
   /** The last health other than `progressing`, with its generation. */
   settled?: string;
   /** The reasons of the problem and of `Degraded`, until the recovery from each is reported. */
@@ -31,8 +30,9 @@ export function reportedOf(
     generation,
     health: now,
     failed: result?.failed,
-    problem: problem?.message,
-    degraded: degraded?.message ?? '',
+    problems: [problem, degraded, ...(result?.stalled ?? status?.conditions ?? [])]
+      .map((each) => each?.message)
+      .join(' '),
     settled: now.state === 'progressing' ? before?.settled : `${generation}/${now.state}/${now.reason}`,
     active: {
       problem: ['ready', 'degraded'].includes(now.state) ? undefined : (problem?.reason ?? before?.active.problem),

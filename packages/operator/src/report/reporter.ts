@@ -49,19 +49,19 @@ function specChange(
 }
 
 /** The problems that were not known before, each of which gets a Warning event. */
-function newProblems({ result: { problem, degraded }, before }: Finished): Finding[] {
-  return [
-    ...(problem && problem.message !== before.problem ? [problem] : []),
-    ...degraded.filter(({ message }) => !before.degraded.includes(message)),
-  ];
+function newProblems({ result: { problem, stalled, degraded }, before }: Finished): Finding[] {
+  const others = stalled.filter(({ message }) => message !== problem?.message);
+  return [...(problem ? [problem] : []), ...others, ...degraded].filter(
+    ({ message }) => !before.problems.includes(message),
+  );
 }
 
 /** The new problems, and a known one again if it has just blocked an edit or an action. */
 function problems(finished: Finished): Finding[] {
   const { app, result, cause } = finished;
-  const { revision, actions, isComplete } = cause;
+  const { revision, asked, isComplete } = cause;
   // An action's effects come in later reconciles, so only an invalid spec is known to block it.
-  const isAsked = revision !== undefined || (!!actions?.size && !isComplete);
+  const isAsked = revision !== undefined || (!!asked?.length && !isComplete);
   const isBlocking = result.failed || (isAsked && result.changes.length === 0 && !app.suspend);
   return [...new Set([...(result.problem && isBlocking ? [result.problem] : []), ...newProblems(finished)])];
 }
@@ -77,8 +77,8 @@ function revertAdvice({ app, result }: Finished): (Finding & { isWarning: true }
 }
 
 /** Why there was no write, where one could be expected. */
-function whyNoWrites({ app, result, cause: { revision, actions } }: Finished, reportedProblems: Finding[]): string {
-  if (result.changes.length > 0 || result.notes.length > 0 || !(revision || actions?.size)) return '';
+function whyNoWrites({ app, result, cause: { revision, asked } }: Finished, reportedProblems: Finding[]): string {
+  if (result.changes.length > 0 || result.notes.length > 0 || !(revision || asked?.length)) return '';
   if (app.suspend) return 'Suspended: nothing was changed.';
   return revision && reportedProblems.length === 0 ? 'No object had to change.' : '';
 }
@@ -88,7 +88,8 @@ function record({ recorder, events, metrics, log }: ReportSinks, finished: Finis
   const { revision, isLate, isFirst } = cause;
   const { changes } = result;
   const reportedProblems = problems(finished);
-  const isNoProblem = (note: Finding): boolean => !reportedProblems.some(({ message }) => message === note.message);
+  const isNoProblem = (note: Finding): boolean =>
+    !reportedProblems.some(({ message }) => note.message.includes(message) || message.includes(note.message));
   const notes: Omit<Note, 'trigger'>[] = [
     ...result.notes.filter(isNoProblem),
     ...revertAdvice(finished),

@@ -5,21 +5,19 @@ import {
   type ConditionType,
   findCondition,
 } from '@berth/application';
-import type { Finding, Readiness } from '@berth/plan';
+import type { ConditionFinding, Finding, Readiness } from '@berth/plan';
 
 interface PartReadiness {
   type: ConditionType;
   readiness?: Readiness;
 }
 
-/** The part that best explains the whole. They come in the order of `PARTS`, so a cause comes before its effects. */
-export function overall(parts: PartReadiness[]): Readiness {
+/** What best explains the whole. The parts come in the order of `PARTS`, so a cause comes before its effects. */
+export function overall(parts: PartReadiness[], worst: ConditionFinding | undefined): Readiness {
+  if (worst) return { ...worst, state: 'stalled' };
   const all = parts.flatMap(({ readiness }) => readiness ?? []);
   const { message = '' } = parts.find(({ type }) => type === 'DeploymentReady')?.readiness ?? {};
   return (
-    // The failed pods are still there for a moment.
-    all.find(({ reason }) => reason === 'RolledBack') ??
-    all.find(({ state }) => state === 'stalled') ??
     all.find(({ state }) => state === 'progressing') ??
     all.find(({ reason }) => reason === 'Degraded') ?? { state: 'ready', reason: 'Ready', message }
   );

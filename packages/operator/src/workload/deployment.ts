@@ -11,7 +11,7 @@ import {
   selectorLabels,
 } from '@berth/application';
 import type { Deployment } from '@berth/kube';
-import { type Binding, ownedBy, RELEASE_DIGEST } from '@berth/plan';
+import { type Binding, newestRequest, ownedBy, RELEASE_DIGEST } from '@berth/plan';
 import { releaseDigest } from '../release/history.ts';
 import { withHealthCheck } from './health-check.ts';
 import { renderPodTemplate } from './pod-template.ts';
@@ -51,8 +51,11 @@ export function renderDeployment(
   const spec = process
     ? processPod(template.spec, processes?.[process] ?? {})
     : withHealthCheck(template.spec, healthCheck);
-  // Removing the annotation from the Application keeps the last value, and so restarts nothing.
-  const restart = app.actions.restart ?? live?.spec?.template.metadata?.annotations?.[ACTIONS.restart];
+  // The template keeps the last request's value, so that only a new request restarts anything.
+  const restart =
+    newestRequest(app, 'restart')?.value ??
+    app.actions.restart ??
+    live?.spec?.template.metadata?.annotations?.[ACTIONS.restart];
   const annotations = restart ? { [ACTIONS.restart]: restart } : undefined;
   const { minReadySeconds = DEFAULT_MIN_READY_SECONDS } = app;
   const isStopped = bindings.some(({ stopsPods }) => stopsPods);

@@ -2,13 +2,16 @@ import { type Application, healthCheckTarget, names, selectorLabels, selectorStr
 import { type Deployment, kinds, type Pod, type Service } from '@berth/kube';
 import {
   type CacheReader,
-  crashRecheckMs,
+  type ConditionFinding,
+  currentPods,
   deploymentReadiness,
   desired,
+  isPodReady,
+  ofProcess,
   type Part,
+  podProblem,
   progressing,
   ready,
-  soonest,
   stalled,
   waitsBriefly,
 } from '@berth/plan';
@@ -28,12 +31,24 @@ const NOTHING_TO_CHECK = stalled(
   'healthCheck has no port to check. Declare a TCP port on a container.',
 );
 
+/** A stuck rollout's own problem is about its new pods, and would hide that the earlier ones have stopped serving. */
+function outage(deployment: Deployment, pods: Pod[]): ConditionFinding | undefined {
+  const current = currentPods(deployment, pods);
+  const problem = podProblem(pods.filter((pod) => !current.includes(pod)));
+  if (problem?.state !== 'stalled' || pods.some(isPodReady)) return undefined;
+  return {
+    reason: 'NoPodReady',
+    message: `No pod is ready, since those from before the rollout fail too: ${problem.message}`,
+  };
+}
+
 interface Observed {
   history: History;
   live?: Deployment;
   liveService?: Service;
   pods: Pod[];
   autoscaler?: string;
+  scaledBy?: string;
   host: HostConflict;
   now: number;
 }
@@ -45,6 +60,7 @@ const observe = (app: Application, read: CacheReader, assumeCleared: boolean): O
   pods: read.pods(),
   autoscaler: read.autoscaler(names(app.name).deployment),
   host: hostConflict(app, read),
+  scaledBy: read.scaledBy(),
   now: read.now,
 });
 
@@ -55,7 +71,7 @@ export const workloadPart: Part<Observed> = {
   observer: () => ({ observe: (app, read) => observe(app, read, false) }),
   assume: (app, read) => observe(app, read, true),
 
-  plan(app, { history, live, liveService, pods, autoscaler, host, now: time }, bindings) {
+  plan(app, { history, live, liveService, pods, autoscaler, scaledBy, host, now: time }, bindings) {
     const { current, isReturning, releases } = history;
     const release = current ?? releases[0];
     const { template, healthCheck } = release.content;
@@ -81,7 +97,7 @@ export const workloadPart: Part<Observed> = {
       prune: write === 'leave' ? 'never' : 'always',
       report(results) {
         const now = results(deployment).live;
-        let readiness = deploymentReadiness(now, pods);
+        let readiness = ofProcess(undefined, deploymentReadiness(now, pods));
         if (app.suspend && !now) readiness = progressing('Suspended', 'No Deployment is made while suspended.');
         else if (waitingFor.length > 0)
           readiness = progressing('Waiting', `New pods wait for ${waitingFor.join(' and ')}.`);
@@ -99,8 +115,9 @@ export const workloadPart: Part<Observed> = {
           );
         return {
           readiness,
+          outage: now && readiness.state === 'stalled' ? outage(now, pods) : undefined,
           degraded: [served.degraded, host.shared].flatMap((finding) => finding ?? []),
-          recheckMs: soonest([crashRecheckMs(readiness), served.recheckMs]),
+          recheckMs: served.recheckMs,
           status: {
             replicas: now?.status?.replicas ?? 0,
             readyReplicas: now?.status?.readyReplicas ?? 0,
@@ -108,6 +125,7 @@ export const workloadPart: Part<Observed> = {
             url: ingress && urlOf(host.refusal ? asServed(results(ingress).live) : app, results(ingress).live),
             ingress: served.status,
             autoscaler,
+            scaledBy,
             deployment: now?.status,
           },
         };

@@ -20,7 +20,7 @@ WITH sessions AS MATERIALIZED (
   FROM pg_stat_activity
 ), blocking AS (SELECT unnest(blockers) AS pid FROM sessions WHERE is_apps)
 SELECT jsonb_build_object('activity', coalesce(jsonb_agg(each ORDER BY seconds DESC), '[]')) FROM (
-  SELECT pid, usename AS role, coalesce(state, backend_type) AS state, wait_event_type AS "waitsFor",
+  SELECT pid, usename AS role, host(client_addr) AS client, coalesce(state, backend_type) AS state, wait_event_type AS "waitsFor",
     CASE WHEN datname = :'database' THEN query ELSE '' END AS statement,
     extract(epoch FROM clock_timestamp() - coalesce(xact_start, state_change))::float AS seconds,
     ARRAY(SELECT DISTINCT unnest(blockers) ORDER BY 1) AS "blockedBy", has_advisory_lock AS "hasAdvisoryLock"

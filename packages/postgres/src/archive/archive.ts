@@ -1,5 +1,5 @@
 import { ACTIONS, type Application, type ArchiveStatus, type Reason } from '@berth/application';
-import { type ConditionFinding, digest, type Finding, progressing, type Readiness } from '@berth/plan';
+import { type ConditionFinding, type Finding, progressing, type Readiness } from '@berth/plan';
 import { primaryOf } from '../members/members.ts';
 import type { ArchiveReport } from '../messages/archive.ts';
 import type { Observed } from '../observe.ts';
@@ -42,14 +42,12 @@ function findings(
   ];
 }
 
-function asCopy(app: Application): ConditionFinding {
-  const value = `${writerId(app)}${app.actions.archiveWriter ? `#${digest(app.actions.archiveWriter).slice(0, 4)}` : ''}`;
-  const command = `kubectl annotate --overwrite -n ${app.namespace} application ${app.name} ${ACTIONS.archiveWriter}=${value}`;
-  return {
-    reason: 'ArchiveInUse',
-    message: `The archive belongs to another database of this namespace and name, so a new cluster would not restore this one's data. Give this one another archive.url, or make the archive its own: ${command}`,
-  };
-}
+const asCopy = (app: Application): ConditionFinding => ({
+  reason: 'ArchiveInUse',
+  message:
+    "The archive belongs to another database of this namespace and name, so a new cluster would not restore this one's data. Give this one another archive.url, or make the archive its own.",
+  commands: [{ name: 'archiveWriter', value: writerId(app) }],
+});
 
 function news(before: KnownArchive | undefined, { backups = [], windows = [] }: KnownArchive): Finding[] {
   const [newest, window] = [backups.at(-1), windows.at(-1)];

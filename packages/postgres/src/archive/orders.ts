@@ -10,6 +10,8 @@ export interface OrderInputs {
   isBusy: boolean;
   /** For the primary: archive the WAL up to now, and answer with this. */
   flush?: string;
+  /** The last request for a backup that has begun. */
+  backup?: string;
   disksize: string;
   salt: string;
 }
@@ -24,7 +26,7 @@ function retentionSeconds(retention = DEFAULT_RETENTION): number {
  */
 export function renderOrders(
   app: Application,
-  { archives, isBusy, flush, disksize, salt }: OrderInputs,
+  { archives, isBusy, flush, backup, disksize, salt }: OrderInputs,
 ): { values: Values; revision: string } {
   const values: Values = {};
   function stored(which: Which): Location | undefined {
@@ -42,7 +44,7 @@ export function renderOrders(
     application: app.uid,
     claim: namedWriter(app) === writerId(app) ? digest(app.actions.archiveWriter) : undefined,
     restoreFrom: restoreFromDigest(app),
-    backup: app.actions.backup && digest(app.actions.backup),
+    backup: backup && digest(backup),
     flush: flush ? { token: flush } : undefined,
   };
   const revision = keyedHash(salt, [orders, values]);

@@ -1,4 +1,4 @@
-import { type Application, parseTime } from '@berth/application';
+import { type Application, parseTime, subjectOf } from '@berth/application';
 import { digest } from '@berth/plan';
 import type { Search } from '../messages/archive.ts';
 
@@ -13,7 +13,7 @@ export const namedWriter = ({ actions }: Application): string | undefined => act
 
 /** When a database without data takes the archive of its name. `isNew`: its `restoreFrom` hasn't been acted on. */
 export function resumeOf(app: Application, isNew: boolean): Search['resume'] {
-  const afresh = parseTime(app.actions.startEmpty ?? '');
+  const afresh = parseTime(subjectOf(app.actions.startEmpty ?? ''));
   return {
     restoreFrom: isNew ? restoreFromDigest(app) : undefined,
     ignoreUntil: afresh.kind === 'time' ? afresh.seconds : undefined,

@@ -126,7 +126,7 @@ function checkRoom(
   if (evicts && isPatient) return { evicts };
   const [needed, left] = [bytes, free].map((each) => Math.round(each / 2 ** 20));
   return failed(
-    `It needs ${needed} MiB beside the present data, and the volume has ${left} MiB free. ${roomAdvice(app, observed, 'disksize')}`,
+    `It needs ${needed} MiB beside the present data, and the volume has ${left} MiB free. ${roomAdvice(observed, 'disksize')}`,
   );
 }
 

@@ -3,6 +3,8 @@ import type { ConditionFinding } from '@berth/plan';
 import { isActive, type Kept, type Operation } from '../state/operation.ts';
 import { ruleOf } from './steps.ts';
 
+export const CANCELLED = 'It was cancelled.';
+
 export function describe(operation: Operation): string {
   const { step, what, message, undo, previous, leftOut, source } = operation;
   const verb = source.upload ? 'Import' : 'Restor';
@@ -14,10 +16,13 @@ export function describe(operation: Operation): string {
       leftOut && `${count} left out or changed, as status.database.restore.leftOut lists.`,
       undo && `To undo that, restore to ${undo}.`,
     ],
-    failed: [`${verb}ing ${what} failed${previous ? ', and the data is as it was' : ''}.`, message],
+    failed:
+      message === CANCELLED
+        ? [`${verb}ing ${what} was cancelled${previous ? ', and the data is as it was' : ''}.`]
+        : [`${verb}ing ${what} failed${previous ? ', and the data is as it was' : ''}.`, message],
   }[step as string];
   const rule = ruleOf(operation);
-  const why = rule?.phase === 'Reverting' && `That failed: ${message}`;
+  const why = rule?.phase === 'Reverting' && (message === CANCELLED ? message : `That failed: ${message}`);
   return (sentences ?? [`${verb}ing ${what}.`, why, rule?.says]).filter(Boolean).join(' ');
 }
 
@@ -30,6 +35,7 @@ export function restoreStatus(operation: Operation, kept: Kept[] = [], uploadPod
     phase: ruleOf(operation)?.phase ?? (step === 'succeeded' ? 'Succeeded' : 'Failed'),
     request,
     message: describe({ ...operation, undo }),
+    cancelled: operation.message === CANCELLED || undefined,
     startedAt: startedAt || undefined,
     endedAt: isActive(operation) ? undefined : since || undefined,
     undo,
@@ -43,8 +49,7 @@ export function failedRequest(
   { actions }: Application,
   operation: Operation | undefined,
 ): ConditionFinding | undefined {
-  if (operation?.step !== 'failed' || !operation.request || !actions.restore?.startsWith(operation.request))
-    return undefined;
+  if (operation?.step !== 'failed' || !operation.request || actions.restore !== operation.request) return undefined;
   const cure =
     'To try again, give delivion.io/restore a value that it has not had. To leave it, remove the annotation.';
   return { reason: 'RestoreFailed', message: `${describe(operation)} ${cure}` };

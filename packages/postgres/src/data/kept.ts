@@ -1,10 +1,13 @@
-import { type Application, KEPT_DAYS, type KeptData, notKept } from '@berth/application';
-import { digest, type Finding } from '@berth/plan';
+import { type Application, KEPT_DAYS, type KeptData, notKept, subjectOf } from '@berth/application';
+import { digest, type Finding, nextRequest } from '@berth/plan';
 import type { Member } from '../members/members.ts';
 import type { Observed } from '../observe.ts';
 import { isActive, type Kept, type Operation } from '../state/operation.ts';
 import { failed, type Progress } from './progress.ts';
 import { timestamp } from './steps.ts';
+
+/** The dump or the kept data whose turn it is to be deleted. */
+export const discardedName = (app: Application): string => subjectOf(nextRequest(app, 'discard')?.value ?? '');
 
 export const keptUntil = ({ replacedAt }: Kept): number => Date.parse(replacedAt) + KEPT_DAYS * 86_400_000;
 
@@ -60,7 +63,7 @@ export function planKept(
     const note = (what: string): void =>
       void notes.push({ reason: 'KeptDataRemoved', message: `The data ${each.name} ${what}.` });
     if (each.name === operation?.source.kept && (isRunning || hasSucceeded)) return hasSucceeded ? [] : [each];
-    if (each.name === app.actions.discard) note('is removed, as was asked');
+    if (each.name === discardedName(app)) note('is removed, as was asked');
     else if (now >= keptUntil(each)) note(`is removed, after ${KEPT_DAYS} days`);
     else if (each.name === evicted) {
       note('leaves the volumes, which need the room. The archive has it');

@@ -1,5 +1,5 @@
-import { type Application } from '@berth/application';
-import { digest, type Readiness, stalled } from '@berth/plan';
+import { type Application, subjectOf } from '@berth/application';
+import { digest, openRequests, type Readiness, stalled } from '@berth/plan';
 import { backupRecord } from '../dumps/record.ts';
 import { ordinalOf } from '../layout.ts';
 import type { Observed } from '../observe.ts';
@@ -34,7 +34,7 @@ function lossToken(app: Application, observed: Observed): string | undefined {
 export function findLostData(app: Application, observed: Observed): LostData | undefined {
   const token = lossToken(app, observed);
   if (!token || isActive(observed.facts.operation)) return undefined;
-  if (app.actions.startEmpty === token) return { startsEmpty: true };
+  if (openRequests(app, 'startEmpty').some(({ value }) => subjectOf(value) === token)) return { startsEmpty: true };
   const [dump] = backupRecord(observed).available ?? [];
   const spare = observed.claims.find(({ metadata }) => ordinalOf(metadata.name) >= observed.members.length);
   const message = [
@@ -43,7 +43,8 @@ export function findLostData(app: Application, observed: Observed): LostData | u
       ? `To restore the newest backup, set database.spec.restoreFrom to {application: ${app.name}, backup: ${dump}}.`
       : "It has no backup. To restore another Application's, set database.spec.restoreFrom.",
     spare && `The claim ${spare.metadata.name} may hold an older copy: raise clustersize to start it.`,
-    `To start afresh with an empty database and keep any backups: kubectl annotate --overwrite -n ${app.namespace} application ${app.name} delivion.io/start-empty=${token}`,
+    'Or start afresh with an empty database, which keeps any backups.',
   ];
-  return { startEmpty: token, readiness: stalled('DataLost', message.filter(Boolean).join(' ')) };
+  const lost = stalled('DataLost', message.filter(Boolean).join(' '));
+  return { startEmpty: token, readiness: { ...lost, commands: [{ name: 'startEmpty', value: token }] } };
 }

@@ -1,12 +1,12 @@
-import { parseRestoreRequest, type RestoreStatus } from '@berth/application';
+import type { RestoreStatus } from '@berth/application';
 import { type Desired, digest, type Finding, progressing, type Readiness, stalled } from '@berth/plan';
 import { isActive, type Operation } from '../state/operation.ts';
 import { build } from './build.ts';
 import { check, purposeOf } from './check.ts';
 import { abandon, comeBack, reset, save, start, stop } from './cut-over.ts';
-import { describe } from './describe.ts';
+import { CANCELLED, describe } from './describe.ts';
 import type { Context, Progress } from './progress.ts';
-import { isUnfilled, newRequestValue, type Request, requestOf } from './request.ts';
+import { isCancelled, isUnfilled, newRequestValue, type Request, requestOf } from './request.ts';
 import { enter, giveUp, STEPS, timestamp } from './steps.ts';
 
 export interface OperationPlan extends Pick<Progress, 'uploadPod' | 'evicts'> {
@@ -15,6 +15,8 @@ export interface OperationPlan extends Pick<Progress, 'uploadPod' | 'evicts'> {
   objects?: Desired[];
   /** The annotation's value has yet to be acted on. */
   isRequestOpen?: boolean;
+  /** The request has just ended without a step. */
+  isRefused?: boolean;
   /** No database may be made, and no loss declared: a source may have the data. */
   withholdsDatabase?: boolean;
   /** A source has data for a database without volumes. What is left of Patroni's state has to go first. */
@@ -44,10 +46,14 @@ function present(operation: Operation, { problem, objects, uploadPod, evicts }: 
   const message = describe(operation);
   if (step === 'succeeded') return { operation, notes: [{ reason: 'Restored', message }] };
   if (step === 'failed') return { operation, readiness: previous ? undefined : stalled('RestoreFailed', message) };
-  const cancel = request && STEPS[step].back ? ' To go back, set delivion.io/restore to cancel.' : '';
-  const readiness =
+  const canCancel = request && STEPS[step].back;
+  const readiness: Readiness =
     problem?.state === 'stalled'
-      ? { ...problem, message: `${message} ${problem.message}${cancel}` }
+      ? {
+          ...problem,
+          message: `${message} ${problem.message}${canCancel ? ' To go back, cancel it.' : ''}`,
+          commands: canCancel ? [{ name: 'restore', value: 'cancel' }] : undefined,
+        }
       : progressing(step === 'check' ? 'Checking' : 'Restoring', message);
   return { operation, objects, uploadPod, evicts, readiness };
 }
@@ -57,7 +63,7 @@ function whyStop(
   { request, previous, settles, source, step }: Operation,
   { app, observed, archives }: Context,
 ): string | undefined {
-  if (request && parseRestoreRequest(app.actions.restore ?? '').kind === 'cancel') return 'It was cancelled.';
+  if (request && isCancelled(app, request)) return CANCELLED;
   if (request && observed.facts.application?.uid !== app.uid) return 'The Application was deleted meanwhile.';
   if (!previous && settles !== requestOf(app)) return 'The Application or its restoreFrom has changed.';
   const from = ['check', 'hold', 'build'].includes(step) && source.search?.from;
@@ -147,7 +153,7 @@ function begin({ refusal, ...request }: Request, live: string, context: Context)
   };
   if (!request.request)
     return planFill({ ...operation, purpose: purposeOf(request.source, context) }, refusal, context);
-  if (refusal) return present(giveUp(operation, observed.now, refusal));
+  if (refusal) return { ...present(giveUp(operation, observed.now, refusal)), isRefused: true };
   const meanwhile = request.holds
     ? 'The app is stopped meanwhile.'
     : 'The app runs on, and what it writes until the cut-over goes with the present data.';
@@ -160,12 +166,8 @@ export function planOperation(request: Request | undefined, live: string, contex
   const { app, observed } = context;
   const { operation, application } = observed.facts;
   const value = newRequestValue(app, observed);
-  if (isActive(operation))
-    return { ...advance(operation, context), isRequestOpen: !!value && parseRestoreRequest(value).kind !== 'cancel' };
+  if (isActive(operation)) return { ...advance(operation, context), isRequestOpen: !!value };
   if (request) return begin(request, live, context);
-  return {
-    // That of an earlier Application is no news of this one.
-    operation: application?.uid === app.uid ? operation : undefined,
-    notes: value ? [{ reason: 'RestoreDeclined', message: 'No restore is running.' }] : [],
-  };
+  // That of an earlier Application is no news of this one.
+  return { operation: application?.uid === app.uid ? operation : undefined };
 }

@@ -1,14 +1,14 @@
 import {
   type Application,
   isFromArchive,
-  LONGEST_RESTORE_REQUEST,
   notKept,
   parseRestoreRequest,
   type RestoreFrom,
   type RestoreOptions,
   type RestoreTarget,
+  subjectOf,
 } from '@berth/application';
-import { digest } from '@berth/plan';
+import { digest, openRequests } from '@berth/plan';
 import { resumeOf } from '../archive/resume.ts';
 import { backupRecord } from '../dumps/record.ts';
 import type { Which } from '../messages/archive.ts';
@@ -39,17 +39,30 @@ export function hasNewRestoreFrom(app: Application, { facts, statefulSet, claims
   return app.database.restoreFrom !== undefined && !isSettled;
 }
 
-/** The annotation's value, unless it has been acted on, or was there when the Application was created. */
+export const isCancel = ({ value }: { value: string }): boolean => subjectOf(value) === 'cancel';
+
+/** The restore whose turn it is. */
+const nextValue = (app: Application): string | undefined =>
+  openRequests(app, 'restore').find((each) => !isCancel(each))?.value;
+
+/** Whether a cancel has been asked for since this restore was. */
+export function isCancelled(app: Application, request: string): boolean {
+  const open = openRequests(app, 'restore');
+  return open.slice(open.findIndex(({ value }) => value === request) + 1).some(isCancel);
+}
+
+/** The value whose turn it is, unless this data has had it, or it was there when the Application was created. */
 export function newRequestValue(app: Application, observed: Observed): string | undefined {
   const { facts, claims } = observed;
-  const value = app.actions.restore;
+  const value = nextValue(app);
   const canAct = facts.application?.uid === app.uid && claims.length > 0 && !isUnfilled(observed);
   return value && canAct && !facts.restoresHandled?.includes(digest(value)) ? value : undefined;
 }
 
-/** All are remembered, since a GitOps tool puts an earlier value back after someone has set another. */
-export function withHandled({ actions: { restore } }: Application, handled: string[] = []): string[] | undefined {
-  const all = restore && !handled.includes(digest(restore)) ? [...handled, digest(restore)] : handled;
+/** The ledger goes with its Application. A manifest that is applied again later must still not replace this data. */
+export function withHandled(app: Application, handled: string[] = []): string[] | undefined {
+  const value = nextValue(app);
+  const all = value && !handled.includes(digest(value)) ? [...handled, digest(value)] : handled;
   // The first may be the manifest's.
   return all.length > MOST_HANDLED ? all.toSpliced(1, 1) : all.length > 0 ? all : undefined;
 }
@@ -125,11 +138,11 @@ function readSpec(app: Application, observed: Observed): Request | undefined {
 export function readRequest(app: Application, observed: Observed, lost: LostData | undefined): Request | undefined {
   const value = newRequestValue(app, observed);
   const target = value === undefined ? undefined : parseRestoreRequest(value);
-  if (target && target.kind !== 'cancel') {
+  if (target) {
     const [holds, skipsUndo] = [target.holds, lost ? true : target.skipsUndo];
     return {
       ...readAnnotation(app, observed, target),
-      request: value?.slice(0, LONGEST_RESTORE_REQUEST),
+      request: value,
       holds,
       skipsUndo,
     };

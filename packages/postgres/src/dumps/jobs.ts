@@ -28,13 +28,19 @@ function backupRun(app: Application, { image, lineage }: Dumping): Run {
   };
 }
 
-export const renderBackupJob = (app: Application, dumping: Dumping, request: string): Job =>
-  renderJob(app, 'backup', request, backupRun(app, dumping));
+/** On a requested backup's Job: the archive's newest base backup when it began. The request ends with a later one. */
+export const BASE_BEFORE = `${GROUP}/base-backup-before`;
+
+export function renderBackupJob(app: Application, dumping: Dumping, request: string, baseBefore = ''): Job {
+  const job = renderJob(app, 'backup', request, backupRun(app, dumping));
+  job.metadata.annotations = { ...job.metadata.annotations, [BASE_BEFORE]: baseBefore };
+  return job;
+}
 
 const DUMP_ANNOTATION = `${GROUP}/dump`;
 
-export function renderDiscardJob(app: Application, image: string, dump: string): Job {
-  const job = renderJob(app, 'discard', dump, {
+export function renderDiscardJob(app: Application, image: string, dump: string, request: string): Job {
+  const job = renderJob(app, 'discard', request, {
     container: { image, env: [{ name: 'DISCARD', value: dump }] },
     claim: { claimName: names(app.name).backupClaim },
     backoffLimit: 1,

@@ -30,7 +30,7 @@ export function pendingGrowth({ claims }: Observed): string | undefined {
 }
 
 /** The cures for too little room. Volumes that have grown by themselves ignore a `disksize` below their size. */
-export function roomAdvice(app: Application, observed: Observed, field: string, ...others: string[]): string {
+export function roomAdvice(observed: Observed, field: string, ...others: string[]): string {
   const { claims, facts } = observed;
   const pending = pendingGrowth(observed);
   const above = facts.hasGrown && claims[0] ? ` above ${requestedSize(claims[0])}` : '';
@@ -38,7 +38,5 @@ export function roomAdvice(app: Application, observed: Observed, field: string, 
     ', or ',
   );
   const oldest = facts.kept?.findLast(({ inArchiveOnly }) => !inArchiveOnly);
-  return oldest
-    ? `${cures}, or give up the data that an earlier restore replaced: berth db discard ${app.name} ${oldest.name}`
-    : `${cures}.`;
+  return oldest ? `${cures}, or discard ${oldest.name}, the data that an earlier restore replaced.` : `${cures}.`;
 }

@@ -1,6 +1,6 @@
 import { type Application, DEFAULT_POSTGRES_IMAGE, GROUP } from '@berth/application';
 import type { PersistentVolumeClaim } from '@berth/kube';
-import type { Readiness } from '@berth/plan';
+import { newestRequest, type Readiness } from '@berth/plan';
 import { POSTGRES_CONTAINER } from '../layout.ts';
 import type { Observed } from '../observe.ts';
 import { EXTENSIONS, MODULES } from './image-contents.ts';
@@ -21,8 +21,8 @@ export function withImageMark(claim: PersistentVolumeClaim, isBerths: boolean): 
   return { ...claim, metadata: { ...claim.metadata, annotations } };
 }
 
-export const isUpdateAsked = ({ actions }: Application, { store }: Observed): boolean =>
-  actions.updateDatabase !== undefined && actions.updateDatabase !== store.updateHandled;
+export const isUpdateAsked = (app: Application, { store }: Observed): boolean =>
+  (newestRequest(app, 'updateDatabase')?.value ?? store.updateHandled) !== store.updateHandled;
 
 /** Spilo has more extensions, so it is the safe choice for data of unknown origin. */
 function needsSpilo({ database }: Application, observed: Observed): boolean {

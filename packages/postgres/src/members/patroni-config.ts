@@ -116,6 +116,8 @@ function sharedSettings({ parameters, disksize, synchronousCount, facts }: Patro
         wal_retrieve_retry_interval: '1s',
         // Commits wait this long for a synchronous standby whose node is lost. The default is a minute.
         wal_sender_timeout: '15s',
+        // Without it, the statement of a client that was stopped runs on, keeps its locks, and may commit.
+        client_connection_check_interval: '250ms',
         ...parameters,
         // The members report this digest, which shows that they have loaded the other parameters.
         'berth.parameters': digest(parameters),

@@ -1,6 +1,6 @@
 import type { Application } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
-import type { Desired, Finding } from '@berth/plan';
+import { type Desired, type Finding, newestRequest, nextRequest } from '@berth/plan';
 import type { GenerationOrder } from '../messages/data.ts';
 import type { Observed } from '../observe.ts';
 import type { Facts } from '../state/facts.ts';
@@ -40,8 +40,8 @@ export function planPatroni(
     synchronousCount: step.allSynchronous ? Math.max(1, size - 1) : 1,
     switchover: step.switchover,
     // An annotation that was set before the database existed doesn't request a switchover.
-    switchoverHandled: step.switchoverHandled || !hasData ? app.actions.switchover : undefined,
-    updateHandled: updatePending ? undefined : app.actions.updateDatabase,
+    switchoverHandled: step.switchoverHandled || !hasData ? nextRequest(app, 'switchover')?.value : undefined,
+    updateHandled: updatePending ? undefined : newestRequest(app, 'updateDatabase')?.value,
     known: {
       primary: primary ?? store.known.primary,
       successor: step.switchover?.member ?? step.successor ?? (primaryChanged ? undefined : store.known.successor),

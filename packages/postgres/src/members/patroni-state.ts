@@ -9,7 +9,7 @@ export type PatroniKey = (typeof PATRONI_KEYS)[number];
 
 export const patroniMapName = (app: Application, key: PatroniKey): string => `${names(app.name).database}-${key}`;
 
-/** On the failover ConfigMap: the last values of the actions' annotations that were acted on. */
+/** On the failover ConfigMap: the request for which a switchover was last ordered, and the last update that ended. */
 export const SWITCHOVER_HANDLED = `${GROUP}/switchover-handled`;
 
 export const UPDATE_HANDLED = `${GROUP}/update-handled`;

@@ -19,7 +19,7 @@ export function diskFull(app: Application, { report, ordinal }: Member, observed
   if ((report.freeBytes ?? FULL_BELOW_BYTES) >= FULL_BELOW_BYTES) return undefined;
   return stalled(
     'DiskFull',
-    `The disk of the claim ${claimName(app, ordinal)} is full, so Postgres can't write. ${roomAdvice(app, observed, sizeField(app))}`,
+    `The disk of the claim ${claimName(app, ordinal)} is full, so Postgres can't write. ${roomAdvice(observed, sizeField(app))}`,
   );
 }
 
@@ -79,7 +79,7 @@ export function memberWarnings(app: Application, member: Member, observed: Obser
     diskFull(app, member, observed) ??
       (isAlmostFull && {
         reason: 'DiskAlmostFull' as const,
-        message: `The disk of the claim ${claim.metadata.name} is over 80% full. ${roomAdvice(app, observed, sizeField(app), 'delete data')}`,
+        message: `The disk of the claim ${claim.metadata.name} is over 80% full. ${roomAdvice(observed, sizeField(app), 'delete data')}`,
       }),
     outOfMemoryMs(member, now) > 0 && {
       reason: 'OutOfMemory' as const,

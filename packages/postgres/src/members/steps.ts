@@ -1,5 +1,5 @@
 import { type Application, MAX_CLUSTER_SIZE, type Reason } from '@berth/application';
-import { type Finding, progressing, type Readiness } from '@berth/plan';
+import { nextRequest, progressing, type Readiness } from '@berth/plan';
 import { ordinalOf } from '../layout.ts';
 import type { Observed } from '../observe.ts';
 import { needsCurrentAgent } from '../state/migrations/members.ts';
@@ -17,10 +17,8 @@ export interface MemberStep {
   successor?: string;
   /** Patroni switches over only to a synchronous standby, so for a while every standby may have to be synchronous. */
   allSynchronous?: boolean;
-  /** The switchover annotation has been acted on. */
+  /** `switchover` is the one that was requested. */
   switchoverHandled?: boolean;
-  /** Why the switchover that was asked for won't happen. */
-  declined?: Finding;
 }
 
 const doing = (reason: Reason, message: string): MemberStep => ({ progress: progressing(reason, message) });
@@ -101,12 +99,8 @@ export function planStep(app: Application, observed: Observed, parametersDigest:
     const why = doing('ScalingDown', 'A member that stays takes over as the primary, before the others stop.');
     return { ...switchTo(primary, staying, why), allSynchronous: true };
   }
-  const switchoverIsAsked = app.actions.switchover !== undefined && app.actions.switchover !== store.switchoverHandled;
-  if (switchoverIsAsked && clustersize === 1) {
-    const message = 'No switchover was made, since the database has one member. Raise clustersize first.';
-    return { switchoverHandled: true, declined: { reason: 'SwitchoverDeclined', message } };
-  }
-  if (switchoverIsAsked) {
+  const asked = nextRequest(app, 'switchover');
+  if (asked && asked.value !== store.switchoverHandled && clustersize > 1) {
     const step = switchTo(primary, staying, doing('SwitchingOver', 'Waiting for a synchronous standby to take over.'));
     if (step.switchover) return { ...step, switchoverHandled: true };
   }

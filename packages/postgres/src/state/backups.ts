@@ -10,7 +10,7 @@ const schema = z.strictObject({
   lastFailure: text,
   failure: text,
   leftOut: list,
-  /** The last value of `delivion.io/backup` that was acted on. */
+  /** The request whose Job was created last. It outlasts that Job. */
   handled: text,
   /** Dumps that were deleted by name. The last backup's Job still lists them. */
   discarded: list,

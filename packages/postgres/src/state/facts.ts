@@ -42,7 +42,7 @@ const factsSchema = z.strictObject({
   operation: operationSchema.optional(),
   /** Newest first. */
   kept: z.array(keptSchema).optional(),
-  /** Digests of the values of `delivion.io/restore` that were acted on. */
+  /** Digests of the values of `delivion.io/restore` that this data has had, under any Application. */
   restoresHandled: z.array(z.string()).optional(),
   /** The volumes were made for an operation, which has not filled them. */
   unfilled: flag,

@@ -1,10 +1,10 @@
-import { findCondition, isRestoring, whyBlocked } from '@berth/application';
+import { findCondition, isRestoring, type Problem, whyBlocked } from '@berth/application';
 import type { ReactNode } from 'react';
 import { withLocalTimes } from '@/ui/format.ts';
 import { Notice } from '@/ui/notice.tsx';
 import { ActionButton } from '../application/actions/provider.tsx';
 import { useCurrentApplication } from '../application/context.ts';
-import { DegradedNotice } from '../application/degraded-notice.tsx';
+import { Problems } from '../application/problems.tsx';
 import { RestoreProgress } from '../recovery/restore-progress.tsx';
 
 export function DatabaseNotices(): ReactNode {
@@ -13,6 +13,7 @@ export function DatabaseNotices(): ReactNode {
   const ready = findCondition(app.status, 'DatabaseReady');
   const { restore } = app.status.database ?? {};
   const isShownAsRestore = isRestoring(restore) && ready?.message === restore?.message;
+  const isCause = ({ cause }: Problem): boolean => !!ready?.message.startsWith(cause);
   return (
     <>
       {blockedReason && (
@@ -21,10 +22,12 @@ export function DatabaseNotices(): ReactNode {
         </Notice>
       )}
       <RestoreProgress />
-      {ready && ready.status !== 'True' && !isShownAsRestore && (
-        <Notice tone="warn" title={withLocalTimes(ready.message)} action={<ActionButton name="startEmpty" />} />
+      {ready && ready.status !== 'True' && !isShownAsRestore && !app.status.problems?.some(isCause) && (
+        <Notice tone="warn" title={withLocalTimes(ready.message)} />
       )}
-      {app.database.enable && <DegradedNotice />}
+      {app.database.enable && (
+        <Problems only={(each) => isCause(each) || (each.severity === 'Degraded' && !each.process)} />
+      )}
       {app.status.database?.updatePending && (
         <Notice title="An update of the members' set-up waits" action={<ActionButton name="updateDatabase" />}>
           They run as an earlier Berth set them up, and go on working. The update replaces them one by one.

@@ -11,6 +11,7 @@ import { Empty, Loaded } from '@/ui/states.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 import { SearchBox } from '../applications/filter-controls.tsx';
 import { containerToShow, hasPrevious, podToShow, processOf } from './choose.ts';
+import { KeptOutputs } from './kept-output.tsx';
 import { LogViewer } from './viewer.tsx';
 
 export function LogsPage(): ReactNode {
@@ -24,9 +25,12 @@ export function LogsPage(): ReactNode {
       </Empty>
     );
   return (
-    <Loaded query={pods} height="h-96">
-      {(rows) => <Logs pods={rows} />}
-    </Loaded>
+    <>
+      <Loaded query={pods} height="h-96">
+        {(rows) => <Logs pods={rows} />}
+      </Loaded>
+      <KeptOutputs />
+    </>
   );
 }
 

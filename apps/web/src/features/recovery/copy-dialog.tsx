@@ -1,13 +1,5 @@
-import {
-  type ApplicationResource,
-  CopyRefused,
-  type CopyRequest,
-  copySource,
-  dnsLabel,
-  parseRestoreRequest,
-  type RestoreOptions,
-  UNLOGGED,
-} from '@berth/application';
+import { type ApplicationResource, dnsLabel, parseRestoreRequest, type RestoreOptions } from '@berth/application';
+import { type CopyRequest, copySource, Refused, UNLOGGED } from '@berth/commands';
 import { useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useDeferredValue, useState } from 'react';
@@ -28,7 +20,7 @@ function whyNot(resource: ApplicationResource, request: CopyRequest): string | u
     copySource(resource, request);
     return undefined;
   } catch (error) {
-    if (error instanceof CopyRefused) return error.message;
+    if (error instanceof Refused) return error.message;
     throw error;
   }
 }

@@ -1,15 +1,16 @@
-import { whyNotDiscardable } from '@berth/application';
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '@/client/api.ts';
 import { Button } from '@/ui/button.tsx';
 import { Confirm } from '@/ui/confirm.tsx';
+import { whyNoAction } from '../application/actions/why-not.ts';
 import { useCurrentApplication } from '../application/context.ts';
 
 export function DiscardButton({ name, what }: { name: string; what: 'dump' | 'kept data' }): ReactNode {
-  const { ref, resource, denials } = useCurrentApplication();
+  const shown = useCurrentApplication();
+  const { ref } = shown;
   const [isOpen, setIsOpen] = useState(false);
-  const disabledReason = denials.edit ?? whyNotDiscardable(resource, name);
+  const disabledReason = whyNoAction(shown, 'discard', name);
   return (
     <>
       <Button

@@ -1,4 +1,5 @@
-import { type ApplicationResource, type RestoreOptions, restoreConsequences, restoreRequest } from '@berth/application';
+import { type ApplicationResource, type RestoreOptions, restoreRequest } from '@berth/application';
+import { restoreConsequences } from '@berth/commands';
 import type { ReactNode } from 'react';
 import { Checkbox } from '@/ui/inputs.tsx';
 import { Notice } from '@/ui/notice.tsx';

@@ -1,4 +1,4 @@
-import { type RestoreOptions, restoreRequest, whyNotRestorable } from '@berth/application';
+import { type RestoreOptions, restoreRequest } from '@berth/application';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { client } from '@/client/api.ts';
@@ -6,6 +6,7 @@ import { applicationPath } from '@/client/routes.ts';
 import { Confirm } from '@/ui/confirm.tsx';
 import { withLocalTimes } from '@/ui/format.ts';
 import type { ActionDialogProps } from '../application/actions/dialogs.tsx';
+import { whyNoAction } from '../application/actions/why-not.ts';
 import { useCurrentApplication } from '../application/context.ts';
 import { formatTime, toTarget } from './points.ts';
 import { ReplaceOptions } from './replace-options.tsx';
@@ -13,7 +14,8 @@ import { TargetField, timeOf } from './target-field.tsx';
 import { usePoints } from './use-points.ts';
 
 export function RestoreDialog({ initial, ...props }: ActionDialogProps): ReactNode {
-  const { ref, app, resource } = useCurrentApplication();
+  const shown = useCurrentApplication();
+  const { ref, app, resource } = shown;
   const router = useRouter();
   const { archive, restoreFrom } = app.database;
   const { backups, kept = [] } = app.status.database ?? {};
@@ -24,7 +26,7 @@ export function RestoreDialog({ initial, ...props }: ActionDialogProps): ReactNo
   const error = props.disabledReason
     ? undefined
     : target
-      ? whyNotRestorable(resource, target)
+      ? whyNoAction(shown, 'restore', target)
       : 'Give a date and a time.';
   const ms = timeOf(target);
   const isRelease = usePoints().some((point) => point.kind === 'release' && point.target === target);

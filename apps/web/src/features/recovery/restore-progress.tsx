@@ -1,4 +1,4 @@
-import { isRestoring, parseRestoreRequest, type RestoreStatus, restoreRequest, whyBlocked } from '@berth/application';
+import { isRestoring, parseRestoreRequest, type RestoreStatus } from '@berth/application';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '@/ui/button.tsx';
@@ -8,6 +8,7 @@ import { StatusIcon } from '@/ui/status.tsx';
 import { Age, Ago, useNow } from '@/ui/time.tsx';
 import { useActions, useOpenAt } from '../application/actions/provider.tsx';
 import { useAsk } from '../application/actions/use-ask.ts';
+import { whyNoAction } from '../application/actions/why-not.ts';
 import { useCurrentApplication } from '../application/context.ts';
 import { type Phase, phasesOf } from './phases.ts';
 
@@ -44,10 +45,10 @@ function Phases({ restore: { phase, request } }: { restore: RestoreStatus }): Re
 }
 
 function Running({ restore }: { restore: RestoreStatus }): ReactNode {
-  const { resource, denials } = useCurrentApplication();
+  const shown = useCurrentApplication();
   const ask = useAsk();
   const { phase, request, startedAt, message } = restore;
-  const cancel = (): void => ask({ action: 'restore', value: restoreRequest('cancel') }, 'Asked to cancel the restore');
+  const cancel = (): void => ask({ action: 'restore', value: 'cancel' }, 'Asked to cancel the restore');
   return (
     <Notice
       tone="busy"
@@ -69,7 +70,7 @@ function Running({ restore }: { restore: RestoreStatus }): ReactNode {
       action={
         request &&
         phase !== 'Reverting' && (
-          <Button disabledReason={denials.edit ?? whyBlocked(resource)} onClick={cancel}>
+          <Button disabledReason={whyNoAction(shown, 'restore', 'cancel')} onClick={cancel}>
             Cancel the restore
           </Button>
         )
@@ -113,9 +114,11 @@ function Succeeded({ restore: last }: { restore: RestoreStatus }): ReactNode {
   );
 }
 
-/** A failure is in the conditions, which the other notices show. */
+/** A failure is among the problems. */
 export function RestoreProgress(): ReactNode {
   const { restore } = useCurrentApplication().app.status.database ?? {};
+  const isRecent = useNow() - Date.parse(restore?.endedAt ?? '') <= SHOWN_FOR_MS;
+  if (restore?.cancelled && isRecent) return <Notice title={withLocalTimes(restore.message)} />;
   if (!restore || restore.phase === 'Failed') return null;
   return isRestoring(restore) ? <Running restore={restore} /> : <Succeeded restore={restore} />;
 }

@@ -1,4 +1,5 @@
-import type { ReleasePhase } from '@berth/application';
+import { hasStopped, outputNames, type ReleasePhase } from '@berth/application';
+import { rollback } from '@berth/commands';
 import { ChevronRight, Undo2 } from 'lucide-react';
 import { Collapsible } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
@@ -9,9 +10,11 @@ import { Notice } from '@/ui/notice.tsx';
 import { Badge, Status, type Tone } from '@/ui/status.tsx';
 import { Ago } from '@/ui/time.tsx';
 import { ActionButton } from '../application/actions/provider.tsx';
+import { whyNot } from '../application/actions/why-not.ts';
 import { useCurrentApplication } from '../application/context.ts';
 import { Part } from '../editor/review.tsx';
 import { BriefChanges } from '../history/revision-cells.tsx';
+import { KeptOutputOf } from '../logs/kept-output.tsx';
 import { CommandLog } from './command-log.tsx';
 import { StepList } from './step-list.tsx';
 import type { Release } from './steps.ts';
@@ -23,6 +26,7 @@ const outcomes: Record<ReleasePhase, [Tone, string]> = {
   Succeeded: ['good', 'Succeeded'],
   Failed: ['bad', 'Failed'],
   RolledBack: ['warn', 'Rolled back'],
+  Cancelled: ['neutral', 'Cancelled'],
   Superseded: ['neutral', 'Superseded'],
 };
 
@@ -33,20 +37,24 @@ function Change({ release: { number, changes, rolledBackTo } }: { release: Relea
 }
 
 function Details({ release, isNewest }: { release: Release; isNewest: boolean }): ReactNode {
-  const { phase, message, job, changes, command } = release;
+  const { app, denials } = useCurrentApplication();
+  const { number, phase, message, job, changes, command, cleared } = release;
+  const output = app.status.outputs?.find((name) => name === outputNames.release(number) && !denials.logs);
   return (
     <>
-      {(phase === 'Failed' || phase === 'RolledBack') && (
+      {hasStopped(phase) && (
         <Notice
           tone={outcomes[phase][0]}
-          title={withLocalTimes(message ?? 'It failed.')}
+          title={withLocalTimes(message ?? 'It was cancelled.')}
+          below={output && <KeptOutputOf name={output} />}
           action={isNewest && <ActionButton name="retryRelease" label="Retry" />}
         >
-          {command && phase === 'RolledBack' && 'The release command has run, and a migration is not undone.'}
+          {command && cleared && phase !== 'Failed' && 'The release command has run, and a migration is not undone.'}
         </Notice>
       )}
       <StepList release={release} isNewest={isNewest} />
-      {job && (
+      {number === app.status.release?.inProgress && <ActionButton name="cancelRelease" />}
+      {job && (cleared || !output) && (
         <Part title="The command's log">
           <CommandLog job={job} isRunning={phase === 'Running'} />
         </Part>
@@ -67,7 +75,8 @@ interface EntryProps {
 }
 
 export function Entry({ release, isNewest, onRollBack }: EntryProps): ReactNode {
-  const { app, denials } = useCurrentApplication();
+  const shown = useCurrentApplication();
+  const { app } = shown;
   // Until the user chooses, only the newest is open, so the page follows a new release.
   const [isOpen, setOpen] = useState<boolean>();
   const { number, phase, images, author, createdAt, matchesSpec } = release;
@@ -102,7 +111,7 @@ export function Entry({ release, isNewest, onRollBack }: EntryProps): ReactNode 
             <Button
               icon={Undo2}
               className="absolute top-3.5 right-4"
-              disabledReason={denials.edit}
+              disabledReason={whyNot(shown, rollback)}
               onClick={onRollBack}
             >
               Roll back

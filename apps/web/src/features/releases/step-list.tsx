@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { withLocalTimes } from '@/ui/format.ts';
 import { StatusIcon, type Tone } from '@/ui/status.tsx';
 import { Age } from '@/ui/time.tsx';
 import { useCurrentApplication } from '../application/context.ts';
@@ -9,6 +10,7 @@ const titles: Record<Step['name'], string> = {
   wait: 'Wait for the database, secrets and earlier commands',
   command: 'Run',
   rollout: 'Roll out to every process',
+  watch: 'Watch for crashes',
   return: 'Go back to the last good release',
 };
 
@@ -18,6 +20,7 @@ const states: Record<Step['state'], [Tone, string]> = {
   done: ['good', 'Done'],
   failed: ['bad', 'Failed'],
   stopped: ['paused', 'Superseded'],
+  cancelled: ['paused', 'Cancelled'],
   skipped: ['neutral', 'Not started'],
 };
 
@@ -34,10 +37,11 @@ function RolloutProgress(): ReactNode {
 }
 
 export function StepList({ release, isNewest }: { release: Release; isNewest: boolean }): ReactNode {
-  const { command = [], attempt: retries = 0, since } = release;
+  const { command = [], attempt: retries = 0, since, watchUntil, waitsFor } = release;
+  const isCurrent = useCurrentApplication().app.status.release?.current === release.number;
   return (
     <ol aria-label="Steps" className="divide-y rounded-md border bg-surface">
-      {stepsOf(release).map(({ name, state: own }) => {
+      {stepsOf(release, isCurrent).map(({ name, state: own }) => {
         // Only the newest release's way back is followed to its end.
         const state = name === 'return' && own === 'running' && !isNewest ? 'stopped' : own;
         const [tone, word] = states[state];
@@ -48,6 +52,10 @@ export function StepList({ release, isNewest }: { release: Release; isNewest: bo
               {titles[name]}
               {name === 'command' && <code className="text-xs"> {joinWords(command)}</code>}
               {name === 'command' && retries > 0 && <span className="text-muted"> · attempt {retries + 1}</span>}
+              {state === 'running' && watchUntil && (
+                <span className="text-muted"> {withLocalTimes(`until ${watchUntil}`)}</span>
+              )}
+              {state === 'running' && waitsFor && <p className="text-muted">{waitsFor}</p>}
               {state === 'running' && (name === 'rollout' || name === 'return') && <RolloutProgress />}
             </div>
             <span className="shrink-0 text-muted">

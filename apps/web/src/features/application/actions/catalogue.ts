@@ -1,6 +1,8 @@
-import { isRestoring, whyBlocked } from '@berth/application';
+import { hasStopped, type Action as Requested } from '@berth/application';
+import { deploy, scale, suspend, withoutBackup } from '@berth/commands';
 import {
   ArrowLeftRight,
+  Ban,
   CircleArrowUp,
   CopyPlus,
   DatabaseBackup,
@@ -11,17 +13,21 @@ import {
   Play,
   Redo2,
   RefreshCw,
+  Rocket,
   RotateCw,
   Scaling,
   Trash2,
 } from 'lucide-react';
 import type { Action } from '@/ui/menu.tsx';
 import type { CurrentApplication } from '../context.ts';
+import { whyNoAction, whyNot } from './why-not.ts';
 
 export type ActionName =
+  | 'deploy'
   | 'scale'
   | 'restart'
   | 'retryRelease'
+  | 'cancelRelease'
   | 'refresh'
   | 'backup'
   | 'restore'
@@ -37,69 +43,32 @@ export type ActionName =
 export type Offer = Omit<Action, 'run'>;
 
 /** The actions that apply to this Application, each with the reason if it can't be used now. */
-export function offeredActions({ app, resource, denials }: CurrentApplication): Partial<Record<ActionName, Offer>> {
-  const {
-    members = [],
-    primary,
-    backups,
-    archive,
-    restore,
-    kept,
-    updatePending,
-    startEmpty,
-  } = app.status.database ?? {};
-  const { autoscaler, replicas, release, processes = {} } = app.status;
-  const hasPods = replicas || Object.values(processes).some((process) => process.replicas);
-  const blocked = denials.edit ?? whyBlocked(resource);
-  const hasStandby = members.some(({ role, ready }) => role !== 'primary' && ready);
-  const runsPostgres = app.database.enable && !app.database.existingSecret;
-  const lacksData = archive?.since || backups?.available?.length ? undefined : 'There is no backup yet.';
-  const busy = isRestoring(restore) ? 'A restore is running.' : undefined;
+export function offeredActions(shown: CurrentApplication): Partial<Record<ActionName, Offer>> {
+  const { app, resource, denials } = shown;
+  const { updatePending, startEmpty } = app.status.database ?? {};
+  const { phase, inProgress } = app.status.release ?? {};
+  const offer = (action: Requested, label: string, icon: Offer['icon']): Partial<Record<ActionName, Offer>> => ({
+    [action]: { label, icon, disabledReason: whyNoAction(shown, action) },
+  });
   return {
-    scale: {
-      label: 'Scale',
-      icon: Scaling,
-      disabledReason: blocked ?? (autoscaler && `The autoscaler ${autoscaler} sets the count.`),
-    },
-    restart: {
-      label: 'Restart',
-      icon: RotateCw,
-      disabledReason: blocked ?? (hasPods ? undefined : 'It has no pod to restart.'),
-    },
-    ...((release?.phase === 'Failed' || release?.phase === 'RolledBack') && {
-      retryRelease: { label: 'Retry the release', icon: Redo2, disabledReason: blocked },
-    }),
-    ...(app.externalsecret && { refresh: { label: 'Refresh the secret', icon: RefreshCw, disabledReason: blocked } }),
-    ...(runsPostgres && {
-      backup: {
-        label: 'Back up now',
-        icon: DatabaseBackup,
-        disabledReason:
-          blocked ??
-          busy ??
-          (backups?.running ? 'A backup is being made.' : primary ? undefined : 'The database has no primary now.'),
-      },
-      restore: {
-        label: 'Restore the database',
-        icon: History,
-        disabledReason: blocked ?? busy ?? (app.database.restoreFrom || kept?.length ? undefined : lacksData),
-      },
-      copy: { label: 'Copy the database', icon: CopyPlus, disabledReason: lacksData },
-      switchover: {
-        label: 'Switch over',
-        icon: ArrowLeftRight,
-        disabledReason: blocked ?? (hasStandby ? undefined : 'No standby is ready to take over.'),
-      },
-    }),
-    ...(updatePending && {
-      updateDatabase: { label: 'Update the members', icon: CircleArrowUp, disabledReason: blocked },
-    }),
-    ...(startEmpty && {
-      startEmpty: { label: 'Start with an empty database', icon: DatabaseZap, disabledReason: blocked },
-    }),
+    deploy: { label: 'Deploy an image', icon: Rocket, disabledReason: whyNot(shown, deploy) },
+    scale: { label: 'Scale', icon: Scaling, disabledReason: whyNot(shown, scale) },
+    ...offer('restart', 'Restart', RotateCw),
+    ...(hasStopped(phase) && offer('retryRelease', 'Retry the release', Redo2)),
+    ...(inProgress && offer('cancelRelease', 'Cancel the release', Ban)),
+    ...(app.externalsecret && offer('refresh', 'Refresh the secret', RefreshCw)),
+    ...(app.database.enable &&
+      !app.database.existingSecret && {
+        ...offer('backup', 'Back up now', DatabaseBackup),
+        ...offer('restore', 'Restore the database', History),
+        copy: { label: 'Copy the database', icon: CopyPlus, disabledReason: withoutBackup(resource) },
+        ...offer('switchover', 'Switch over', ArrowLeftRight),
+      }),
+    ...(updatePending && offer('updateDatabase', 'Update the members', CircleArrowUp)),
+    ...(startEmpty && offer('startEmpty', 'Start with an empty database', DatabaseZap)),
     ...(app.suspend
-      ? { resume: { label: 'Resume', icon: Play, disabledReason: denials.edit } }
-      : { suspend: { label: 'Suspend', icon: Pause, disabledReason: denials.edit } }),
+      ? { resume: { label: 'Resume', icon: Play, disabledReason: whyNot(shown, suspend) } }
+      : { suspend: { label: 'Suspend', icon: Pause, disabledReason: whyNot(shown, suspend) } }),
     export: { label: 'Export YAML', icon: FileDown },
     delete: { label: 'Delete', icon: Trash2, danger: true, disabledReason: denials.delete },
   };

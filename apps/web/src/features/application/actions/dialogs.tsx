@@ -1,3 +1,5 @@
+import { WEB, whyBlocked } from '@berth/application';
+import { scale } from '@berth/commands';
 import { type ReactNode, useState } from 'react';
 import { client } from '@/client/api.ts';
 import { Confirm } from '@/ui/confirm.tsx';
@@ -5,6 +7,7 @@ import { plural } from '@/ui/format.ts';
 import { Field, Input } from '@/ui/inputs.tsx';
 import { ManagedWarning } from '../../editor/managed-warning.tsx';
 import { useCurrentApplication } from '../context.ts';
+import { whyNot } from './why-not.ts';
 
 export interface Closable {
   onClose: () => void;
@@ -18,12 +21,15 @@ export interface ActionDialogProps extends Closable {
 }
 
 export function ScaleDialog({ process, ...props }: ActionDialogProps & { process?: string }): ReactNode {
-  const { ref, app, managedBy } = useCurrentApplication();
+  const shown = useCurrentApplication();
+  const { ref, app, resource, managedBy } = shown;
   const now = process ? (app.processes?.[process]?.replicas ?? 1) : app.replicas;
   const [typed, setTyped] = useState(`${now}`);
   const atZero = process ? 'The process stops.' : 'The app stops. Its processes and database go on running.';
   const replicas = Number(typed);
-  const error = /^\d{1,9}$/.test(typed) ? undefined : 'Use a whole number, 0 or more.';
+  const error = /^\d{1,9}$/.test(typed)
+    ? whyNot(shown, scale, { counts: [[process ?? WEB, replicas]] })
+    : 'Use a whole number, 0 or more.';
   return (
     <Confirm
       {...props}
@@ -34,7 +40,11 @@ export function ScaleDialog({ process, ...props }: ActionDialogProps & { process
       disabledReason={props.disabledReason ?? error}
       run={() => client.application.scale.mutate({ ...ref, process, replicas })}
     >
-      <Field label="Replicas" error={error} hint={replicas === 0 && atZero}>
+      <Field
+        label="Replicas"
+        error={error}
+        hint={whyBlocked(resource) ? `No pod changes yet. ${whyBlocked(resource)}` : replicas === 0 && atZero}
+      >
         {(control) => (
           <Input {...control} type="number" min={0} value={typed} onChange={({ target }) => setTyped(target.value)} />
         )}

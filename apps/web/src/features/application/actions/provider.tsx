@@ -19,9 +19,12 @@ import {
   UpdateDatabaseDialog,
 } from './dialogs.tsx';
 import { ExportDialog } from './export-dialog.tsx';
+import { CancelReleaseDialog, DeployDialog } from './release-dialogs.tsx';
 import { useAsk } from './use-ask.ts';
 
 const dialogs = {
+  deploy: DeployDialog,
+  cancelRelease: CancelReleaseDialog,
   scale: ScaleDialog,
   restart: RestartDialog,
   restore: RestoreDialog,

@@ -16,12 +16,12 @@ const parts: [ConditionType, string][] = [
 
 export function Conditions(): ReactNode {
   const { app } = useCurrentApplication();
-  const stalled = findCondition(app.status, 'Stalled');
+  const isProblem = ({ message }: Condition): boolean =>
+    !!app.status.problems?.some(({ cause }) => message.includes(cause));
   const toneOf = ({ status, reason, observedGeneration }: Condition): Tone => {
     if (observedGeneration !== app.generation) return 'neutral';
     if (status === 'True') return reason === 'Degraded' ? 'warn' : 'good';
-    if (reason === 'ReleaseFailed' || reason === 'RolledBack') return 'bad';
-    if (stalled?.status === 'True' && stalled.reason === reason) return 'bad';
+    if (app.status.problems?.some((each) => each.severity === 'Stalled' && each.reason === reason)) return 'bad';
     return app.suspend ? 'paused' : 'busy';
   };
   const rows = parts.flatMap(([type, label]) => {
@@ -44,7 +44,7 @@ export function Conditions(): ReactNode {
               <Status tone={toneOf(row)}>{humanize(row.reason)}</Status>
             </span>
             <span className="wrap-anywhere text-muted max-sm:order-last max-sm:col-span-2">
-              {withLocalTimes(row.message)}
+              {isProblem(row) ? 'See above.' : withLocalTimes(row.message)}
             </span>
             <span className="text-muted">
               <Age of={row.lastTransitionTime} />

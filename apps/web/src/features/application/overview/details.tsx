@@ -3,6 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { applicationPath } from '@/client/routes.ts';
 import { Card, DescriptionItem, DescriptionList } from '@/ui/card.tsx';
+import { withLocalTimes } from '@/ui/format.ts';
 import { Ago } from '@/ui/time.tsx';
 import { useCurrentApplication } from '../context.ts';
 
@@ -23,13 +24,16 @@ export function Details(): ReactNode {
       <DescriptionList>
         {resource.spec.displayName && <DescriptionItem label="Name">{app.name}</DescriptionItem>}
         <DescriptionItem label={containers.length > 1 ? 'Images' : 'Image'}>
-          {lines(containers.map(({ image }) => image ?? ''))}
+          {lines((release?.containers ?? containers).map(({ image }) => image ?? ''))}
         </DescriptionItem>
         {release?.latest && (
           <DescriptionItem label="Release">
             <Link href={applicationPath(ref, 'releases')} className="link">
               Release {release.latest}
             </Link>
+            {release.watchUntil && release.current === release.latest && (
+              <span className="text-muted"> {withLocalTimes(`is watched until ${release.watchUntil}`)}</span>
+            )}
             {release.current !== release.latest && (
               <span className="text-muted">
                 {' '}

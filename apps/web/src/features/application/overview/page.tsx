@@ -8,6 +8,7 @@ import { Details } from './details.tsx';
 import { Headline } from './headline.tsx';
 import { Pods } from './pods.tsx';
 import { Processes } from './processes.tsx';
+import { Requests } from './requests.tsx';
 import { SecretCard } from './secret.tsx';
 
 export function OverviewPage(): ReactNode {
@@ -20,6 +21,7 @@ export function OverviewPage(): ReactNode {
           <Processes />
           <Dependencies />
           <Pods />
+          <Requests />
         </div>
         <div className="min-w-0 space-y-5">
           <Details />

@@ -1,4 +1,5 @@
-import { type ProcessStatus, whyBlocked } from '@berth/application';
+import type { ProcessStatus } from '@berth/application';
+import { scale } from '@berth/commands';
 import { Pause, Play, Scaling, Zap } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
@@ -10,6 +11,7 @@ import { Status, type Tone } from '@/ui/status.tsx';
 import { Ago } from '@/ui/time.tsx';
 import { ScaleDialog, ScheduleDialog } from '../actions/dialogs.tsx';
 import { useAsk } from '../actions/use-ask.ts';
+import { whyNoAction, whyNot } from '../actions/why-not.ts';
 import { useCurrentApplication } from '../context.ts';
 
 const runs = { Running: ['busy', 'Running'], Succeeded: ['good', 'Succeeded'], Failed: ['bad', 'Failed'] } as const;
@@ -45,18 +47,13 @@ function State({ process, isPaused, timeZone }: StateProps): ReactNode {
 }
 
 export function Processes(): ReactNode {
-  const { ref, app, resource, denials } = useCurrentApplication();
+  const shown = useCurrentApplication();
+  const { ref, app } = shown;
   const [open, setOpen] = useState<string>();
   const ask = useAsk();
   const processes = Object.entries(app.status.processes ?? {});
   if (processes.length === 0) return null;
-  const blocked = denials.edit ?? whyBlocked(resource);
-  function whyFixed(name: string): string | undefined {
-    if (blocked) return blocked;
-    if (!Object.hasOwn(app.processes ?? {}, name)) return 'The spec no longer has this process.';
-    const autoscaler = app.status.processes?.[name]?.autoscaler;
-    return autoscaler && `The autoscaler ${autoscaler} sets the number of pods.`;
-  }
+  const whyFixed = (name: string): string | undefined => whyNot(shown, scale, { counts: [[name, undefined]] });
   // The spec's time zone is in force only once its release is.
   const isSpecOut = app.status.release?.current === app.status.release?.latest;
   const zoneOf = (name: string): string | undefined =>
@@ -92,7 +89,7 @@ export function Processes(): ReactNode {
                   <Button
                     variant="ghost"
                     icon={Zap}
-                    disabledReason={blocked ?? (process.lastRun?.outcome === 'Running' ? 'It is running.' : undefined)}
+                    disabledReason={whyNoAction(shown, 'run', name)}
                     onClick={() => ask({ action: 'run', value: name }, `Asked for a run of ${name}`)}
                   >
                     Run now

@@ -5,6 +5,7 @@ import { at, descend, type Lens, list, shape } from './lens.ts';
 export const release = shape({
   command: at('command', words),
   timeout: at('timeout', text),
+  watch: at('watch', text),
   rollback: at('rollback', offByDefault),
 });
 

@@ -1,4 +1,4 @@
-import { DEFAULT_MIN_READY_SECONDS, DEFAULT_RELEASE_TIMEOUT } from '@berth/application';
+import { DEFAULT_MIN_READY_SECONDS, DEFAULT_RELEASE_TIMEOUT, DEFAULT_RELEASE_WATCH } from '@berth/application';
 import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { Card } from '@/ui/card.tsx';
@@ -52,9 +52,15 @@ export function ReleaseSection(): ReactNode {
           placeholder={`${DEFAULT_MIN_READY_SECONDS}`}
           hint="Before a new pod replaces an old one."
         />
+        <TextField
+          name="release.watch"
+          label="Watch"
+          placeholder={DEFAULT_RELEASE_WATCH}
+          hint="For this long after its rollout, a crash still fails a release."
+        />
       </Grid>
       <div className="space-y-1.5">
-        <SwitchField name="release.rollback" label="Roll back when a rollout fails" />
+        <SwitchField name="release.rollback" label="Roll back when a release fails" />
         <p className="text-xs text-muted">The last good release comes back. A migration is not undone.</p>
       </div>
       <SwitchField name="restartOnChange" label="Restart when a Secret or ConfigMap that the pods name changes" />

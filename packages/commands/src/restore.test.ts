@@ -1,7 +1,5 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { newCopy, refreshedCopy } from './copy.ts';
-import { whyNotDiscardable } from './discard.ts';
 import {
   describeWindows,
   parseRestoreRequest,
@@ -10,8 +8,10 @@ import {
   restoreRequest,
   undoTarget,
   whyNotRestorable,
-} from './restore.ts';
-import { applicationSchema } from './schema/application.ts';
+} from '@berth/application';
+import { applicationSchema } from '@berth/application';
+import { newCopy, refreshedCopy } from './copy.ts';
+import { whyNotDiscardable } from './discard.ts';
 
 const seconds = Date.parse('2026-01-02T03:00:00Z') / 1000;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withImage } from './deploy.ts';
+import { withImage } from '../../../apps/cli/src/releases/deploy.ts';
 
 const spec = {
   template: {

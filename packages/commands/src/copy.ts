@@ -1,15 +1,22 @@
-import { findCondition } from './health.ts';
-import { ACTIONS, API_VERSION, KIND } from './metadata.ts';
-import { normalizeDatabase } from './normalize.ts';
 import {
+  API_VERSION,
+  type ApplicationResource,
+  type ApplicationSpec,
+  type Archive,
+  findCondition,
+  isRestoring,
+  KIND,
+  noDatabase,
+  normalizeDatabase,
   parseRestoreRequest,
+  type RestoreFrom,
   type RestoreOptions,
   restoreRequest,
+  servingTemplate,
   whyNotArchived,
-  whyNotRestorable,
-} from './restore.ts';
-import type { ApplicationResource } from './schema/application.ts';
-import type { Archive, RestoreFrom } from './schema/archive.ts';
+} from '@berth/application';
+import { type Command, type Progress, Refused, refusalOf } from './command.ts';
+import { restore, restoreProgress, untilReady } from './restore.ts';
 
 export interface CopyRequest extends Pick<RestoreOptions, 'holds' | 'skipsUndo'> {
   namespace: string;
@@ -19,9 +26,6 @@ export interface CopyRequest extends Pick<RestoreOptions, 'holds' | 'skipsUndo'>
   /** In another namespace: its Secret with the archive's keys. Default: Secrets named as the source's are. */
   secret?: string;
 }
-
-/** Its message is for the user. */
-export class CopyRefused extends Error {}
 
 function withSecret({ retention: _, ...archive }: Archive, name: string | undefined): Archive {
   if (!name) return archive;
@@ -38,20 +42,20 @@ export function copySource({ metadata, spec, status }: ApplicationResource, requ
   const { name: application, namespace } = metadata;
   const { enable, existingSecret, archive } = normalizeDatabase(spec.database);
   const [target, isNear] = [parseRestoreRequest(request.at), request.namespace === namespace];
-  if (!enable || existingSecret) throw new CopyRefused(`Berth runs no database for ${application}.`);
-  if (isNear && request.name === application) throw new CopyRefused('Give the copy another name or namespace.');
-  if (target.kind === 'invalid') throw new CopyRefused(target.message);
+  if (!enable || existingSecret) throw new Refused(noDatabase(application));
+  if (isNear && request.name === application) throw new Refused('Give the copy another name or namespace.');
+  if (target.kind === 'invalid') throw new Refused(target.message);
   if (target.kind === 'dump' || (target.kind === 'latest' && !archive)) {
     const dumps = status?.database?.backups?.available ?? [];
     const backup = target.kind === 'dump' ? target.name : dumps[0];
-    if (!isNear) throw new CopyRefused('A dump can be copied only within its namespace. Copy from an archive.');
-    if (!backup || !dumps.includes(backup)) throw new CopyRefused(`${application} has no such dump. Back it up first.`);
+    if (!isNear) throw new Refused('A dump can be copied only within its namespace. Copy from an archive.');
+    if (!backup || !dumps.includes(backup)) throw new Refused(`${application} has no such dump. Back it up first.`);
     return { application, backup };
   }
-  if (!archive) throw new CopyRefused(`A copy of a time needs database.spec.archive on ${application}.`);
-  if (target.kind !== 'time' && target.kind !== 'latest') throw new CopyRefused('Give a time, a dump or latest.');
+  if (!archive) throw new Refused(`A copy of a time needs database.spec.archive on ${application}.`);
+  if (target.kind !== 'time' && target.kind !== 'latest') throw new Refused('Give a time, a dump or latest.');
   const problem = target.kind === 'time' && whyNotArchived(status?.database?.archive, target.seconds);
-  if (problem) throw new CopyRefused(problem);
+  if (problem) throw new Refused(problem);
   const time = target.kind === 'time' ? formatSeconds(target.seconds) : 'latest';
   return { application, time, ...(!isNear && { namespace, archive: withSecret(archive, request.secret) }) };
 }
@@ -66,7 +70,7 @@ function formatSeconds(seconds: number): string {
  * secret, since a second app on production's data and keys would repeat its mails and payments.
  */
 export function newCopy(source: ApplicationResource, request: CopyRequest): ApplicationResource {
-  const { template, database } = source.spec;
+  const [{ database }, template] = [source.spec, servingTemplate(source)];
   const { archive, image, disksize, storageClassName, resources, parameters, locale, extensions, pod } =
     (typeof database === 'object' && database.spec) || {};
   const restoreFrom = copySource(source, request);
@@ -88,34 +92,54 @@ export function newCopy(source: ApplicationResource, request: CopyRequest): Appl
   return { apiVersion: API_VERSION, kind: KIND, metadata, spec: { replicas: 0, template, database: { spec } } };
 }
 
-/** `target` as it must be for its data to be replaced, in place, by the source's. */
-export function refreshedCopy(
-  source: ApplicationResource,
-  target: ApplicationResource,
-  request: CopyRequest,
-): ApplicationResource {
-  const { database } = target.spec;
-  const long = typeof database === 'object' ? database : { enable: !!database };
-  const [before, wanted] = [long.spec?.restoreFrom, copySource(source, request)];
+interface Refresh extends CopyRequest {
+  source: ApplicationResource;
+}
+
+function refreshedSpec({ spec }: ApplicationResource, request: Refresh): ApplicationSpec {
+  const long = typeof spec.database === 'object' ? spec.database : { enable: !!spec.database };
+  const [before, wanted] = [long.spec?.restoreFrom, copySource(request.source, request)];
   const isSameSource = before?.application === wanted.application && before.namespace === wanted.namespace;
   const archive = (wanted.archive && isSameSource && !request.secret && before.archive) || wanted.archive;
-  const value = restoreRequest('source', request);
-  const refreshed = {
-    ...target,
-    metadata: { ...target.metadata, annotations: { ...target.metadata.annotations, [ACTIONS.restore]: value } },
-    spec: { ...target.spec, database: { ...long, spec: { ...long.spec, restoreFrom: { ...wanted, archive } } } },
-  };
-  const problem = whyNotRestorable(refreshed, value);
-  if (problem) throw new CopyRefused(problem);
-  return refreshed;
+  return { ...spec, database: { ...long, spec: { ...long.spec, restoreFrom: { ...wanted, archive } } } };
 }
+
+/** Replaces the data of a copy that exists, in place. It is asked of the copy, and changes only its `restoreFrom`. */
+export const refreshCopy: Command<Refresh> = {
+  whyNot: (live, request) =>
+    refusalOf(restore, { ...live, spec: refreshedSpec(live, request as Refresh) }, { value: 'source' }),
+  write: (live, request) => ({
+    spec: refreshedSpec(live, request),
+    request: { action: 'restore', value: restoreRequest('source', request) },
+  }),
+  progress: restoreProgress,
+};
 
 export const retainedDataRefusal = ({ namespace, name }: Pick<CopyRequest, 'namespace' | 'name'>): string =>
   `${namespace} has the retained data of a deleted Application named ${name}.`;
 
 /** Of a new copy, once its database has data. One that is ready without a restore has got back its name's retained data. */
 export function originOfData({ status }: ApplicationResource): 'source' | 'retained' | undefined {
-  const { restore } = status?.database ?? {};
-  if (restore) return restore.phase === 'Succeeded' ? 'source' : undefined;
+  const { restore: last } = status?.database ?? {};
+  if (last) return last.phase === 'Succeeded' ? 'source' : undefined;
   return findCondition(status, 'DatabaseReady')?.status === 'True' ? 'retained' : undefined;
+}
+
+/** Of a copy that has just been created. */
+export function copyProgress(live: ApplicationResource): Progress {
+  const { name, namespace } = live.metadata;
+  const { restore: fill } = live.status?.database ?? {};
+  if (fill?.phase === 'Failed')
+    return { state: 'failed', message: `${fill.message} ${name} stays, and Berth tries again.` };
+  if (originOfData(live) === 'retained')
+    return {
+      state: 'stopped',
+      message: `${name} got back the retained data of its name. To replace that, repeat this with --replace.`,
+    };
+  const lines = [
+    `${namespace}/${name} has the data. ${fill?.message}`,
+    ...(fill?.leftOut ?? []).map((line) => `  ${line}`),
+  ];
+  const ready = untilReady(live, { state: 'done', message: lines.join('\n') });
+  return ready.state === 'done' && isRestoring(fill) ? { state: 'waiting', message: `${fill?.message}` } : ready;
 }

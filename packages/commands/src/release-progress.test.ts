@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verdictOn } from './verdict.ts';
+import { verdictOn } from './release-progress.ts';
 
 const specOf = (image) => ({
   template: { spec: { containers: [{ name: 'web', image }] } },

@@ -1,0 +1,29 @@
+import type { Action, Problem } from '@berth/application';
+import type { ObjectRef } from '@berth/kube';
+
+/** What one types for each command that a problem may name. */
+const WORDS: Record<Action | 'rollback', string> = {
+  restart: 'restart',
+  refresh: 'refresh',
+  retryRelease: 'retry',
+  cancelRelease: 'cancel',
+  rollback: 'rollback',
+  run: 'run-now',
+  backup: 'db backup',
+  restore: 'db restore',
+  discard: 'db discard',
+  switchover: 'db switchover',
+  updateDatabase: 'db update',
+  startEmpty: 'db start-empty',
+  archiveWriter: 'db archive-writer',
+};
+
+/** The commands that show a problem's output, and that may cure it. */
+export function cureCommands({ name, namespace }: ObjectRef, { output, commands = [] }: Problem): string[] {
+  const [, kind, which] = /^(\w+)-(.+)/.exec(output ?? '') ?? [];
+  const logs = kind ? [`logs ${name} ${kind === 'release' ? `--release ${which}` : `--kept -p ${which}`}`] : [];
+  const cures = commands.flatMap((each) =>
+    Object.hasOwn(WORDS, each.name) ? [WORDS[each.name as Action], name, each.value].filter(Boolean).join(' ') : [],
+  );
+  return [...logs, ...cures].map((words) => `berth ${words} -n ${namespace}`);
+}

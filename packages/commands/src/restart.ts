@@ -1,0 +1,3 @@
+import { actionCommand } from './action.ts';
+
+export const restart = actionCommand('restart');

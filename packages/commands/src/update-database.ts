@@ -1,0 +1,3 @@
+import { actionCommand, withoutDatabase } from './action.ts';
+
+export const updateDatabase = actionCommand('updateDatabase', { whyNot: withoutDatabase });

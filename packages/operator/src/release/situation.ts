@@ -1,0 +1,48 @@
+import type { Application, Release, ReleaseState } from '@berth/application';
+import type { Pod } from '@berth/kube';
+import type { CommandRun } from './command.ts';
+import { fallbackOf, type History } from './history.ts';
+import type { Workloads } from './rollout.ts';
+
+/** All that a release's next step goes by. */
+export interface Situation {
+  app: Application;
+  history: History;
+  workloads: Workloads;
+  /** By the release's number, for its last attempt. */
+  runs: Map<number, CommandRun>;
+  /** Those of release commands, also where their Job is gone. */
+  commandPods: Pod[];
+  /** Such as "the database". */
+  waitingFor: string[];
+  /** By the release's number: what holds up its command or its pods, where no pod's status says it. */
+  holdUps: Map<number, string | undefined>;
+  now: number;
+}
+
+/** The state at the start of a phase, without what belonged to the one before. */
+export function enter(
+  { state }: Release,
+  phase: ReleaseState['phase'],
+  now: number,
+  more?: Partial<ReleaseState>,
+): ReleaseState {
+  const { author, rolledBackTo, job, attempt, cleared, retry } = state;
+  return { author, rolledBackTo, job, attempt, cleared, retry, phase, since: new Date(now).toISOString(), ...more };
+}
+
+export type Failure = Pick<ReleaseState, 'message' | 'process'>;
+
+export const failureOf = ({ message, process }: ReleaseState): Failure | undefined =>
+  message ? { message, process } : undefined;
+
+export const goesBack = ({ number }: Release, { app, history }: Situation): boolean =>
+  !!app.release?.rollback && !!fallbackOf(history.releases, number);
+
+/** The one that a cancel stops. A command that runs comes first, since every later release waits for it. */
+export function inProgress(releases: Release[]): Release | undefined {
+  const [newest] = releases;
+  const { phase, watchUntil } = newest?.state ?? {};
+  const isUnderWay = phase === 'Pending' || phase === 'RollingOut' || (phase === 'Succeeded' && !!watchUntil);
+  return releases.find(({ state }) => state.phase === 'Running') ?? (isUnderWay ? newest : undefined);
+}
