@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { applicationSchema, fieldIssues, REASON_GROUPS } from '@berth/application';
@@ -36,6 +37,41 @@ test('every Application in the docs is valid, and so is every part of a spec', (
     const { error } = applicationSchema.safeParse(manifest);
     expect(error && fieldIssues(error), page).toBeUndefined();
   }
+});
+
+const TAKES_A_KIND = /^(annotate|autoscale|delete|describe|edit|explain|get|label|patch|scale|wait)$/;
+const FLAG_WITH_VALUE = / (-[fnlop]|--(context|for|kubeconfig|namespace|output|patch|selector|timeout|type)) \S+/g;
+
+/** The kubectl commands, in a shell's form or as a call's arguments, that name the kind without its group. */
+const withBareKind = (text) =>
+  [...text.replaceAll(/\\\n|(?<=[(,])\n/g, ' ').matchAll(/\bkubectl\b(?=([^\n`|;]*))/g)].flatMap(([, rest]) => {
+    const words = rest.replaceAll(/(?:, |[\s'"()[\]}])+/g, ' ').replaceAll(FLAG_WITH_VALUE, '');
+    const [verb = '', kinds = ''] = words.split(' ').filter((word) => word && !word.startsWith('-'));
+    const isBare = TAKES_A_KIND.test(verb) && /(^|,)app(lication)?s?([/,]|\.?$)/i.test(kinds);
+    return isBare ? `kubectl${rest}` : [];
+  });
+
+test.each([
+  ['kubectl describe application shop', true],
+  ['Run `kubectl get apps`.', true],
+  ['kubectl -n prod wait --for=condition=Ready application/shop', true],
+  ['kubectl annotate --overwrite \\\n  -n prod app shop a=b', true],
+  ['kubectl get pods,applications', true],
+  ["cluster.kubectl(\n  'patch',\n  'application/shop',\n)", true],
+  ['kubectl get applications.delivion.io/shop', false],
+  ['kubectl get -n app pods -l delivion.io/application=shop', false],
+  ['Run `kubectl scale` on the Application.', false],
+])('a bare kind is told from the rest: %j', (text, isBare) => {
+  expect(withBareKind(text).length > 0).toBe(isBare);
+});
+
+test("no kubectl command names the kind so that it could reach Argo CD's", () => {
+  const files = execFileSync('git', ['ls-files', '-z'], { cwd: ROOT, encoding: 'utf8' })
+    .split('\0')
+    .filter((file) => /\.(md|txt|tpl|ya?ml|json|[cm]?[jt]sx?|py|sh)$/.test(file) && existsSync(join(ROOT, file)))
+    .filter((file) => !/\.test\.|(^|\/)(e2e|test|testing)\//.test(file));
+  expect(files).toContain('charts/berth/templates/NOTES.txt');
+  expect(files.flatMap((file) => withBareKind(read(file)).map((command) => `${file}: ${command}`))).toEqual([]);
 });
 
 // The type checker does the same for the reasons in the operator's own code.
