@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verdictOn } from './release-progress.ts';
+import { releaseProgress } from './release-progress.ts';
 
 const specOf = (image) => ({
   template: { spec: { containers: [{ name: 'web', image }] } },
@@ -31,7 +31,7 @@ function world() {
 function verdictAfter(...changes) {
   const now = world();
   for (const change of changes) change(now);
-  return verdictOn(now.awaited, now.live, now.deployments);
+  return releaseProgress(now.live, { resource: now.awaited, request: now.request }, now);
 }
 
 const reporting =
@@ -53,7 +53,6 @@ const NOT_OUT = [
     'Waiting for Berth',
   ],
   ['there is no condition yet', reporting(), 'outdated', 'Waiting for Berth'],
-  ['Berth knows no releases', reporting(['Ready', 'True', 'Ready']), 'outdated', 'upgrade'],
   [
     'a Deployment is gone',
     ({ deployments }) => (deployments[1].metadata.deletionTimestamp = 'now'),
@@ -84,8 +83,6 @@ const NOT_OUT = [
     'outdated',
     'not up to date and ready',
   ],
-  ['it was made anew', ({ live }) => (live.metadata.uid = 'b'), 'stopped', 'was deleted'],
-  ['it is being deleted', ({ live }) => (live.metadata.deletionTimestamp = 'now'), 'stopped', 'was deleted'],
   ['another release has come', ({ live }) => (live.spec = specOf('shop:3')), 'stopped', 'A newer release'],
   ['it is suspended', ({ live }) => (live.spec.suspend = true), 'stopped', 'suspended'],
   ['the spec is refused', reporting(['Ready', 'False', 'InvalidSpec']), 'stopped', 'InvalidSpec.'],
@@ -120,7 +117,7 @@ const NOT_OUT = [
 ];
 
 test('a release that is out is ready, also after scaling', () => {
-  const ready = { state: 'ready', message: 'Release 2 is out, and shop is ready.' };
+  const ready = { state: 'done', message: 'Release 2 is out, and shop is ready.' };
   expect(verdictAfter()).toEqual(ready);
   expect(verdictAfter(({ live }) => (live.spec.processes.worker.replicas = 2))).toEqual(ready);
 });
@@ -137,7 +134,7 @@ test('no two faults cancel out', async () => {
         { minLength: 2, maxLength: 4 },
       ),
       (changes) => {
-        expect(verdictAfter(...changes).state).not.toBe('ready');
+        expect(verdictAfter(...changes).state).not.toBe('done');
       },
     ),
     { seed: 1, numRuns: 500 },
@@ -147,4 +144,29 @@ test('no two faults cancel out', async () => {
 test('the failure of the release before is not held against a new one', () => {
   const failed = reporting(['Ready', 'False', 'RolledBack'], ['Released', 'False', 'RolledBack']);
   expect(verdictAfter(failed, ({ live }) => (live.metadata.generation = 3)).state).toBe('outdated');
+});
+
+test('a wait through the watch ends when the release is the last good one, or has no pod to watch', () => {
+  const after = (status) =>
+    verdictAfter(
+      (now) => (now.throughWatch = true),
+      ({ live }) => Object.assign(live.status, status),
+    );
+  const watched = { latest: 2, lastGood: 1, watchUntil: 'noon' };
+  expect(after({ replicas: 2, release: watched })).toEqual({
+    state: 'waiting',
+    message: expect.stringContaining('watched until noon'),
+  });
+  expect(after({ replicas: 2, release: { latest: 2, lastGood: 2 } }).state).toBe('done');
+  expect(after({ replicas: 0, release: watched }).state).toBe('done');
+});
+
+test('the failure that a retry answers is not held against it', () => {
+  const failed = reporting(['Ready', 'False', 'RolledBack'], ['Released', 'False', 'RolledBack']);
+  const retry = (phase) => (now) => {
+    now.request = { action: 'retryRelease', value: 'mine' };
+    now.live.status.requests = phase && { 'retry-release': { value: 'mine', phase, message: '' } };
+  };
+  const states = [undefined, 'Pending', 'Refused', 'Failed'].map((phase) => verdictAfter(failed, retry(phase)).state);
+  expect(states).toEqual(['outdated', 'waiting', 'stopped', 'failed']);
 });

@@ -1,17 +1,13 @@
+import { applicationSchema, describeWindows, parseRestoreRequest, parseTime, restoreRequest } from '@berth/application';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  describeWindows,
-  parseRestoreRequest,
-  parseTime,
-  restoreConsequences,
-  restoreRequest,
-  undoTarget,
-  whyNotRestorable,
-} from '@berth/application';
-import { applicationSchema } from '@berth/application';
-import { newCopy, refreshedCopy } from './copy.ts';
-import { whyNotDiscardable } from './discard.ts';
+import { refusalOf } from './command.ts';
+import { newCopy, refreshCopy } from './copy.ts';
+import { discard } from './discard.ts';
+import { restore, restoreConsequences, undoTarget } from './restore.ts';
+
+const whyNotRestorable = (live, value) => refusalOf(restore, live, { value })?.message;
+const whyNotDiscardable = (live, value) => refusalOf(discard, live, { value })?.message;
 
 const seconds = Date.parse('2026-01-02T03:00:00Z') / 1000;
 
@@ -74,9 +70,14 @@ test("a copy has the source's data, but no archive, and nothing that runs", () =
   expect(copy.spec).toEqual({ replicas: 0, template, database: { spec: { disksize: '5Gi', restoreFrom } } });
   expect(applicationSchema.safeParse(copy).error).toBeUndefined();
 
-  const refreshed = refreshedCopy(shop, copy, { namespace: 'staging', name: 'shop', at: '2026-01-02T03:00:00Z' });
+  const refreshed = refreshCopy.write(copy, {
+    source: shop,
+    namespace: 'staging',
+    name: 'shop',
+    at: '2026-01-02T03:00:00Z',
+  });
   expect(refreshed.spec.database.spec.restoreFrom).toEqual({ ...restoreFrom, time: '2026-01-02T03:00:00Z' });
-  expect(refreshed.metadata.annotations['delivion.io/restore']).toMatch(/^source#/);
+  expect(refreshed.request).toEqual({ action: 'restore', value: expect.stringMatching(/^source#/) });
 });
 
 test("a copy has the source's cloud identity only if it reads the archive with that", () => {
@@ -123,9 +124,9 @@ test.for([
 
 test('kept data can be brought back or discarded, but not discarded while it is read', () => {
   const [newer, older] = ['before-20260102T030000Z-ab12', 'before-20260101T030000Z-cd34'];
-  const having = (restore) => ({
+  const having = (last) => ({
     ...shop,
-    status: { database: { restore, kept: [{ name: newer }, { name: older }] } },
+    status: { database: { restore: last, kept: [{ name: newer }, { name: older }] } },
   });
   const last = [{ phase: 'Succeeded', undo: older }, { phase: 'Succeeded' }, { phase: 'Failed' }];
   expect([...last.map(having), shop].map(undoTarget)).toEqual([older, undefined, newer, undefined]);

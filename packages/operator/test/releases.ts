@@ -1,4 +1,5 @@
 import { findCondition, readReleases } from '@berth/application';
+import { vi } from 'vitest';
 import { MemoryCluster } from './memory-cluster.ts';
 import { application } from './operator.ts';
 
@@ -31,6 +32,7 @@ export class ReleasedApp extends MemoryCluster {
 
   all = (kind) => [...this.objects.values()].filter((object) => object.kind === kind);
   condition = (type) => findCondition(this.status, type);
+  request = (action) => this.status.requests?.[action];
   images = () => this.all('Deployment').map(({ spec }) => spec.template.spec.containers[0].image);
   releases = () => readReleases(this.all('ConfigMap'));
   phases = () => this.releases().map(({ state }) => state.phase);
@@ -89,4 +91,18 @@ export class ReleasedApp extends MemoryCluster {
     if (spec.release?.command) await this.endCommand(0);
     return this.rollOut();
   }
+}
+
+/** The test must go back to real timers at its end. */
+export const later = (ms) => vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms });
+
+export const WATCH_MS = 120_000;
+
+/** With a first release that is good. */
+export async function released(spec = MIGRATING) {
+  const shop = new ReleasedApp();
+  await shop.release('v1', spec);
+  later(WATCH_MS);
+  await shop.sync();
+  return shop;
 }

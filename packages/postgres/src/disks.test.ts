@@ -21,7 +21,7 @@ test.for([
     {},
     '3Gi',
     { kept: [{ name: 'before-1' }, { name: 'before-0', inArchiveOnly: true }] },
-    'Raise disksize, or give up the data that an earlier restore replaced: berth db discard shop before-1',
+    'Raise disksize, or discard before-1, the data that an earlier restore replaced.',
   ],
 ])(
   'a full disk with %o, %s of 3Gi and %o is named before the login that it fails, with a cure that works',

@@ -2,13 +2,17 @@ import { expect, test } from 'vitest';
 import { advance, EMPTY } from './outbox.ts';
 
 const finding = (reason) => ({ reason, message: `${reason}.` });
-const stateOf = (ready, { stalled = '', degraded = [], notes = [] } = {}) => ({
-  status: {
-    conditions: [{ type: 'Ready', status: ready }, ...(stalled ? [{ type: 'Stalled', ...finding(stalled) }] : [])],
-  },
-  degraded: degraded.map(finding),
-  notes: notes.map(finding),
-});
+const problemOf = (severity) => (text) => {
+  const [reason, process] = text.split(' of ');
+  return { severity, reason, process, cause: `${reason}.`, cure: '' };
+};
+const stateOf = (ready, { stalled = [], degraded = [], notes = [] } = {}) => {
+  const problems = [...[stalled].flat().map(problemOf('Stalled')), ...degraded.map(problemOf('Degraded'))];
+  return {
+    status: { conditions: [{ type: 'Ready', status: ready, reason: problems[0]?.reason }], problems },
+    notes: notes.map(finding),
+  };
+};
 const [READY, BUSY, CRASHING] = [stateOf('True'), stateOf('False'), stateOf('False', { stalled: 'CrashLoop' })];
 
 /** One state a minute. Berth restarts before each, and has only what it stored. */
@@ -64,4 +68,25 @@ test('the end of a release is told once, and a run of failovers once in ten minu
     '3 failover Failover',
     '13 failover Failover',
   ]);
+});
+
+test('no problem hides another: an outage after a rollback is told, and so is each process by itself', () => {
+  const having = (...stalled) => stateOf('False', { stalled });
+  expect(
+    told(
+      stateOf('False', { stalled: 'RolledBack', notes: ['RolledBack'] }),
+      having('CrashLoop', 'RolledBack'),
+      having('CrashLoop', 'CrashLoop of worker', 'RolledBack'),
+      having('RolledBack'),
+    ),
+  ).toEqual(['0 rolled-back RolledBack', '1 stalled CrashLoop', '2 stalled CrashLoop', '3 recovered CrashLoop']);
+});
+
+test('the end of one problem names those that go on', () => {
+  const [both, one] = [['CrashLoop', 'CrashLoop of worker'], ['CrashLoop of worker']].map((stalled) =>
+    stateOf('False', { stalled }),
+  );
+  expect(advance(advance(EMPTY, both, 0).outbox, one, 1).outbox.waiting.at(-1).message).toBe(
+    'Recovered from CrashLoop. CrashLoop of worker goes on.',
+  );
 });

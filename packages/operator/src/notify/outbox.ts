@@ -1,4 +1,4 @@
-import type { ApplicationStatus } from '@berth/application';
+import type { ApplicationStatus, Problem } from '@berth/application';
 import { type Finding, soonest } from '@berth/plan';
 
 export interface Notice extends Finding {
@@ -60,14 +60,16 @@ const EVENTS: Record<string, Notice['event']> = {
   Failover: 'failover',
 };
 
-/** By the reason, and for a process also its name. */
+const keyOf = ({ reason, process }: Problem): string => (process ? `${reason} of ${process}` : reason);
+
 function presentCauses({ problems = [] }: ApplicationStatus): Map<string, Omit<Notice, 'at'>> {
   // A release tells of its own end.
   const told = problems.filter(({ reason }) => reason !== NOTIFY_FAILED && !(reason in EVENTS));
   return new Map(
-    told.map(({ severity, reason, process, cause, cure }) => {
+    told.map((problem) => {
+      const { severity, reason, cause, cure } = problem;
       const event = severity === 'Stalled' ? 'stalled' : reason.endsWith('BackupFailed') ? 'backup-failed' : 'degraded';
-      return [process ? `${reason} of ${process}` : reason, { event, reason, message: `${cause} ${cure}` }];
+      return [keyOf(problem), { event, reason, message: `${cause} ${cure}` }];
     }),
   );
 }
@@ -105,7 +107,7 @@ export function advance(before: Outbox, outcome: Outcome, now: number): { outbox
   );
   for (const [key, { since }] of ended) causes.set(key, { since, until: now });
   const over = ended.flatMap(([key, { isTold }]) => (isTold ? key : []));
-  const left = new Set(outcome.status.problems?.flatMap(({ reason }) => (reason === NOTIFY_FAILED ? [] : reason)));
+  const left = new Set(outcome.status.problems?.flatMap((each) => (each.reason === NOTIFY_FAILED ? [] : keyOf(each))));
   const rest = left.size > 0 ? `${[...left].join(', ')} goes on.` : 'It is ready.';
   const [reason] = over[0]?.split(' ') ?? [];
   if (reason) notices.push({ event: 'recovered', reason, message: `Recovered from ${over.join(', ')}. ${rest}` });

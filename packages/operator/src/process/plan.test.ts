@@ -102,7 +102,7 @@ test('each new value runs a scheduled process once, never beside a run, and a fa
 
   await shop.act('run', 'nightly#1');
   await shop.act('run', 'nightly#2');
-  expect([shop.all('Job').length, shop.notes.at(-1)]).toEqual([1, 'RunDeclined']);
+  expect([shop.all('Job').length, shop.notes.at(-1)]).toEqual([1, 'RequestRefused']);
   await shop.endCommand(1);
   expect([shop.condition('Ready').status, shop.condition('Degraded').reason]).toEqual(['True', 'RunFailed']);
 

@@ -3,17 +3,10 @@ import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { refusal } from '../../test/memory-cluster.ts';
 import { application } from '../../test/operator.ts';
-import { MIGRATING, ReleasedApp } from '../../test/releases.ts';
+import { later, MIGRATING, ReleasedApp, released, WATCH_MS } from '../../test/releases.ts';
 
 const ROLLING_BACK = { ...MIGRATING, release: { command: ['migrate'], rollback: true, timeout: '1m' } };
 
-async function released(spec = MIGRATING) {
-  const shop = new ReleasedApp();
-  await shop.release('v1', spec);
-  return shop;
-}
-
-const later = (ms) => vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms });
 afterEach(() => vi.useRealTimers());
 
 test('the command runs before any process gets the release, and Ready waits for all of them', async () => {
@@ -32,10 +25,12 @@ test('the command runs before any process gets the release, and Ready waits for 
   expect(shop.condition('Ready').status).toBe('True');
   expect(shop.status.release).toEqual({
     current: 2,
-    lastGood: 2,
     latest: 2,
     phase: 'Succeeded',
     job: 'shop-release-2',
+    containers: [{ name: 'web', image: 'v2' }],
+    inProgress: 2,
+    watchUntil: expect.any(String),
   });
   expect(shop.notes.slice(-4)).toEqual(['ReleaseCreated', 'RunningCommand', 'RollingOut', 'Released']);
 });
@@ -75,7 +70,7 @@ test('the command waits for the database, and for a suspension to end', async ()
 test('after a failed command all stays on the old release, which still scales, and a retry is one action', async () => {
   const shop = await released();
   await shop.act('retry-release', 'too early');
-  expect(shop.notes.at(-1)).toBe('RetryDeclined');
+  expect(shop.notes.at(-1)).toBe('RequestRefused');
   await shop.deploy('v2', { release: MIGRATING.release });
   await shop.endCommand(2);
   await shop.deploy('v2', { release: MIGRATING.release, replicas: 4 });
@@ -83,7 +78,7 @@ test('after a failed command all stays on the old release, which still scales, a
   await shop.rollOut();
   expect(shop.condition('Stalled')).toMatchObject({
     reason: 'ReleaseFailed',
-    message: expect.stringMatching(/exited with code 2.*kubectl logs -n team job\/shop-release-2.*stays on release 1/),
+    message: expect.stringMatching(/exited with code 2.*stays on release 1.*Run: kubectl annotate .*retry-release=/),
   });
   await shop.act('retry-release', 'now');
   await shop.endCommand(0);
@@ -170,7 +165,7 @@ test('when one process crashes, all go back at once, and the spec stays until a 
   expect(shop.condition('Ready')).toMatchObject({
     status: 'False',
     reason: 'RolledBack',
-    message: expect.stringMatching(/Process worker.*code 3. Its logs go.*back to release 1.*migration, is not undone/),
+    message: expect.stringMatching(/Process worker.*code 3.*back to release 1.*migration, is not undone/),
   });
   await shop.rollOut();
   expect([shop.status.release, shop.all('Deployment')[0].spec.minReadySeconds]).toMatchObject([
@@ -239,7 +234,8 @@ test('the last ten are kept, and the last good one', async () => {
 test('a success asks for the reconcile that prunes the good release before it', async () => {
   const shop = await released({});
   for (let number = 2; number <= 12; number++) await shop.deploy(`v${number}`);
-  shop.startPods();
+  await shop.rollOut();
+  later(WATCH_MS);
   expect((await shop.reconcile(shop.manifest)).recheckMs).toBe(0);
   expect((await shop.reconcile(shop.manifest)).recheckMs).not.toBe(0);
   expect(shop.releases().at(-1).number).toBe(3);
@@ -281,6 +277,7 @@ test('whatever happens, and wherever Berth is killed: one success at most, one c
       // Berth remembers nothing between reconciles, not even the status, so failing every further write is a kill.
       shop.refuse = () => (shop.writes.length >= writesBeforeKill ? refusal(503) : undefined);
       shop.status = undefined;
+      shop.restart();
       await shop.reconcile(structuredClone(shop.manifest));
 
       expect(shop.runningJobs().length).toBeLessThanOrEqual(1);

@@ -17,10 +17,10 @@ function recordsOf(cause, { failed }) {
     {
       resource,
       app: normalize(resource),
-      result: { changes: [], failed, problem, degraded: [], notes: [] },
+      result: { changes: [], failed, problem, stalled: [problem], degraded: [], notes: [] },
       cause: { isComplete: false, ...cause },
       durationMs: 1,
-      before: { problem: problem.message, degraded: '', active: {} },
+      before: { problems: problem.message, active: {} },
     },
   );
   return entries.map(({ outcome, message }) => `${outcome}: ${message}`);
@@ -34,7 +34,7 @@ test.for([
   expect(recordsOf({ revision: 'spec', rolledBackTo: 'generation 1' }, { failed })).toEqual([
     'failed: The spec was rolled back to generation 1. It is refused.',
   ]);
-  expect(recordsOf({ actions: new Set(['restart']) }, { failed })).toEqual([
+  expect(recordsOf({ asked: [{ action: 'restart', value: '1' }] }, { failed })).toEqual([
     'failed: A restart was requested. It is refused.',
   ]);
 });

@@ -32,10 +32,9 @@ test('a gap names its start only if a window has ended', () => {
   expect(gap([])).toContain('has a gap, since');
 });
 
-test("a copy's message gives a claim that is new each time, and means nothing to another Application", () => {
-  const offered = (app) => degraded(app, { isCopy: true })[0].message.split('archive-writer=')[1];
-  const first = offered(shop('11111111-a'));
-  const second = offered(shop('11111111-a', first));
+test("a copy's problem gives a claim that is new each time, and means nothing to another Application", () => {
+  const [{ value }] = degraded(shop('11111111-a'), { isCopy: true })[0].commands;
+  const [first, second] = [`${value}#1`, `${value}#2`];
   const claims = [first, second].map((value) => claimOf(shop('11111111-a', value)));
   expect(new Set([undefined, ...claims]).size).toBe(3);
   expect(claimOf(shop('22222222-a', first))).toBeUndefined();

@@ -103,7 +103,7 @@ test('cancel works for every restore, and not only the first', async () => {
     await shop.reconcile();
     expect(await shop.restore('cancel')).toMatchObject({
       request: `${DUMP}#${attempt}`,
-      message: expect.stringContaining('It was cancelled.'),
+      message: expect.stringContaining('was cancelled, and the data is as it was.'),
     });
   }
   expect(shop.rows).toEqual(['old']);
@@ -159,7 +159,7 @@ test('without room, kept data that no backup has stays, and nothing is built', a
   const { undo } = await shop.restore(`${DUMP}#1`);
   shop.ran = [];
   expect((await shop.restore(`${DUMP}#2`)).message).toContain(
-    `It needs 692 MiB beside the present data, and the volume has 524 MiB free. Raise disksize, or give up the data that an earlier restore replaced: berth db discard shop ${undo}`,
+    `It needs 692 MiB beside the present data, and the volume has 524 MiB free. Raise disksize, or discard ${undo}, the data that an earlier restore replaced.`,
   );
   expect([shop.tasks, generations(shop).length]).toEqual([['locate-dump'], 2]);
 });
@@ -279,7 +279,7 @@ test('a cancel ends the Jobs, also while the volumes are refused a larger size',
   }
   shop.cluster.objects.get('PersistentVolumeClaim/data-shop-db-0').status = { phase: 'Bound' };
   Object.assign(shop.annotations, { [RESTORE]: 'cancel' });
-  await shop.reconcile(2);
+  await shop.reconcile(3);
   expect(building()).toHaveLength(2);
   shop.database.disksize = '2Gi';
   shop.refuse = (write) => (write.includes('Claim/data') ? refusal(403, "doesn't support resize") : undefined);

@@ -131,7 +131,11 @@ test.for(cases.map((each, index) => [...each, index]))(
       if (['cancel', 'delete'].includes(disturbance)) expect(phase, note).toBe('Failed');
       if (disturbance === 'ship a release') expect(shop.rows, note).toContain('migrated');
       if (phase === 'Failed') {
-        expect(message).toMatch(/failed, and the data is as it was\. [A-Z].+\.$/);
+        expect(message).toMatch(
+          disturbance === 'cancel'
+            ? /was cancelled, and the data is as it was\.$/
+            : /failed, and the data is as it was\. [A-Z].+\.$/,
+        );
         expect(written(), note).toEqual(previous);
         expect([...shop.volumes[0].data.keys()], note).toHaveLength(source === 'an undo' ? 2 : 1);
         continue;

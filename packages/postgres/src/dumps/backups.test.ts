@@ -44,7 +44,10 @@ test('a discard that fails says so, and leaves the dump listed', async () => {
   shop.annotations[DISCARD] = DUMP;
   await shop.settle();
   expect(discards(shop)).toEqual([DUMP]);
-  expect(shop.status.backups).toMatchObject({ available: [DUMP], failure: expect.stringContaining("wasn't deleted") });
+  expect([shop.status.backups.available, shop.cluster.status.requests.discard]).toMatchObject([
+    [DUMP],
+    { phase: 'Failed', message: expect.stringContaining("wasn't deleted") },
+  ]);
 });
 
 test('a record of the dumps that is damaged stalls the database, and one without a version is read', async () => {

@@ -41,7 +41,7 @@ const situations = fc
       status: { observedGeneration: 1 },
     };
     const observed = { ...NOTHING_OBSERVED, hasData: true, members, store, statefulSet };
-    return { app: { database: { clustersize }, actions: {} }, observed, members, primary };
+    return { app: { database: { clustersize }, actions: {}, requests: [] }, observed, members, primary };
   });
 
 const always = (check) => fc.assert(fc.property(situations, check), { seed: 1, numRuns: 2000 });
@@ -98,7 +98,11 @@ test("a standby takes a lowered limit once it has replayed the primary's restart
   }));
   const observed = { ...NOTHING_OBSERVED, hasData: true, members };
   function next(isPending) {
-    const { restart, progress } = planStep({ database: { clustersize: 2 }, actions: {} }, observed, 'digest');
+    const { restart, progress } = planStep(
+      { database: { clustersize: 2 }, actions: {}, requests: [] },
+      observed,
+      'digest',
+    );
     if (!restart) return progress?.reason;
     restart.member.restartRequest = restart.token;
     Object.assign(restart.member.report, { restarted: restart.token, pendingRestart: isPending });
