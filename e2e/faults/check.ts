@@ -1,4 +1,4 @@
-import { COMPOSITION, readReleases } from '@berth/application';
+import { COMPOSITION, DEFAULT_POSTGRES_IMAGE, readReleases } from '@berth/application';
 import { preview } from '@berth/operator';
 import { expect } from 'vitest';
 import { NAMES } from './scenario.ts';
@@ -13,6 +13,8 @@ const retainedIds = (name) => [
 ];
 
 const isRecord = (id) => /^ConfigMap\/.-release-\d+$/.test(id);
+
+const isBookkeeping = (id) => /^ConfigMap\/.-requests$/.test(id);
 
 const OF_KUBERNETES = ['ConfigMap/kube-root-ca.crt', 'ServiceAccount/default'];
 
@@ -36,7 +38,9 @@ function comparable({ kind, spec }) {
 
 /** Dumps are scheduled once Postgres has run, and name the lineage of its data, which no restore changes. */
 function expectedObjects(scenario, name) {
-  const objects = preview(scenario.manifest(name)).filter((each) => !isRecord(idOf(each)));
+  const objects = preview(scenario.manifest(name), undefined, { postgresImage: DEFAULT_POSTGRES_IMAGE }).filter(
+    (each) => !isRecord(idOf(each)),
+  );
   if (!scenario.data) return objects.filter(({ kind }) => kind !== 'CronJob');
   const { spec } = objects.find(({ kind }) => kind === 'CronJob') ?? {};
   spec?.jobTemplate.spec.template.spec.containers[0].env.push({ name: 'LINEAGE', value: scenario.data.lineage });
@@ -105,7 +109,9 @@ export async function checkScenario(scenario) {
   const disowned = [...scenario.disowned].filter((name) => !model[name[0]].exists).map((name) => `Service/${name}`);
   // The last requested backup stays, with its log, and so does a nightly one.
   const backups = [...live.keys()].filter((id) => model.a.database && id.startsWith('Job/a-db-backup-'));
-  const records = [...live.keys()].filter((id) => isRecord(id) && model[id['ConfigMap/'.length]].exists);
+  const records = [...live.keys()].filter(
+    (id) => (isRecord(id) || isBookkeeping(id)) && model[id['ConfigMap/'.length]].exists,
+  );
   const ofTest = scenario.data ? [`Secret/${scenario.data.archive.credentialsSecretRef.name}`] : [];
   const allowed = new Set([
     ...ofTest,

@@ -113,7 +113,7 @@ test('a process is scaled, paused and run, and a request that Berth would ignore
 
   await ns.kubectl('autoscale', 'deployment', 'shop-worker', '--name=auto', '--min=2', '--max=3');
   await eventually(async () => (await live()).status.processes.worker.autoscaler === 'auto');
-  expect((await scale('worker', 5)).waits).toContain('The autoscaler auto');
+  expect((await refusalOf(scale('worker', 5))).message).toContain('The autoscaler auto');
 });
 
 test('only a failed release is retried, as a further attempt', async ({ ns }) => {

@@ -133,6 +133,22 @@ test('suspension, the count and the database go back only when chosen, and the d
   expect(await live()).toEqual({ ...old, database: database('4MB', 'Retain') });
 });
 
+test("as on the Releases tab, a rollback leaves each process's count, and waits for no resume", async ({ ns }) => {
+  const processes = (worker, nightly) => ({
+    worker: { replicas: worker },
+    nightly: { schedule: '0 0 29 2 *', replicas: nightly },
+  });
+  const [old, today] = [processes(0, 1), processes(2, 0)];
+  const { live, rollback } = await withRevisions(
+    ns,
+    { ...pod('nginx:1.27'), processes: old },
+    { ...pod('nginx:bad'), processes: today, suspend: true },
+  );
+  await expect(rollback()).rejects.toThrow('is suspended');
+  await rollback({ parts: ['template', 'suspend'] });
+  expect(await live()).toEqual({ ...pod('nginx:1.27'), replicas: 0, processes: today });
+});
+
 test('a manifest with the mask is refused, in an annotation too', async ({ ns }) => {
   const { admin } = await startApi(ns);
   const draft = manifest(ns, 'shop', pod('nginx:1.27', { API_KEY: { 'hidden-by-export': MASK } }));

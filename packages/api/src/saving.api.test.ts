@@ -140,10 +140,12 @@ test('a delete is refused once the spec is not the one that the user was asked a
   expect(await ns.find('application', 'shop')).toBeUndefined();
 });
 
-test('while suspended, a request says that it waits, and no Deployment is said to be on its way', async ({ ns }) => {
+test('while suspended, a request is refused, a count says that it waits, and no Deployment is said to be on its way', async ({
+  ns,
+}) => {
   const { admin, ref } = await editing(ns, { suspend: true });
   await ns.condition('application', 'shop', 'DeploymentReady', { status: 'False', reason: 'Suspended' });
-  expect((await admin.application.act({ ...ref, action: 'restart' })).waits).toContain('suspended');
+  expect((await refusalOf(admin.application.act({ ...ref, action: 'restart' }))).message).toContain('suspended');
   expect((await admin.application.scale({ ...ref, replicas: 0 })).waits).toContain('suspended');
   await admin.application.suspend({ ...ref, suspend: false });
   expect((await admin.application.act({ ...ref, action: 'restart' })).waits).toBeUndefined();

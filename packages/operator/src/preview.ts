@@ -4,6 +4,7 @@ import { type Binding, idOf, type PartOptions, type Preview } from '@berth/plan'
 import { findDuplicate } from './engine/apply.ts';
 import { type Cluster, cacheReader } from './engine/reader.ts';
 import { PARTS } from './parts.ts';
+import { readHistory } from './release/history.ts';
 import { rank } from './status/conditions.ts';
 
 /** Each part's plan as if it had been applied, the workload's first. */
@@ -13,8 +14,9 @@ export function previewParts(
   options?: PartOptions,
 ): Preview[] {
   const [app, bindings, planned] = [normalize(resource), [] as Binding[], new Set<string>()];
+  const history = readHistory(app, cacheReader(resource, [], caches), { assumeCleared: true });
   return PARTS.map((part): Preview => {
-    const read = cacheReader(resource, part.components, caches);
+    const read = { ...cacheReader(resource, part.components, caches), history };
     const plan = part.plan(app, part.assume(app, read, options), bindings);
     const issue = findDuplicate(plan, planned);
     const objects = plan.sequences.flat().flatMap(({ object, write }) => (write === 'leave' ? [] : object));
@@ -28,5 +30,5 @@ export function previewParts(
 }
 
 /** The objects that the operator makes of an Application. It needs no cluster, and holds no secret that Berth makes. */
-export const preview = (resource: ApplicationResource, caches?: Cluster['caches']): KubeObject[] =>
-  previewParts(resource, caches).flatMap(({ objects }) => objects);
+export const preview = (...args: Parameters<typeof previewParts>): KubeObject[] =>
+  previewParts(...args).flatMap(({ objects }) => objects);

@@ -7,6 +7,7 @@ import { findUnplanned } from './engine/prune.ts';
 import { type Cluster, cacheReader, reader } from './engine/reader.ts';
 import { type Change, Writer, type WriterState } from './engine/writer.ts';
 import { yieldAfter } from './engine/yielding.ts';
+import { readHistory } from './release/history.ts';
 import { REQUESTS_COMPONENT, type Requests } from './requests/requests.ts';
 import { conditions } from './status/conditions.ts';
 import type { Deadlines } from './status/deadlines.ts';
@@ -68,9 +69,10 @@ export async function reconcile(
   const { app, plan: opening } = state.requests.open(annotated, resource.status, ledger);
   // If this fails, the second write reports it. Each part's mark on its work still keeps a request from acting twice.
   if (opening) await applyPlan(opening, ledger, writer, new Set());
+  const history = readHistory(app, ledger);
   let bindings: Binding[] | undefined = [];
   for (const [part, observer] of context.parts) {
-    const read = reader(resource, part.components, context);
+    const read = reader(resource, part.components, context, history);
     let outcome: Applied;
     try {
       const started = performance.now();

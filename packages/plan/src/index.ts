@@ -7,5 +7,6 @@ export * from './ownership.ts';
 export * from './part.ts';
 export * from './plan.ts';
 export * from './pod-problem.ts';
+export * from './releases.ts';
 export * from './secret-data.ts';
 export * from './stamp.ts';

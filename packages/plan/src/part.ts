@@ -11,6 +11,7 @@ import type {
 import type { Job, Kind, KubeClient, KubeObject, Pod, Priority, ReflectorOptions, Secret } from '@berth/kube';
 import type { Registry } from 'prom-client';
 import type { Binding, Finding, Plan, Readiness, Report } from './plan.ts';
+import type { History } from './releases.ts';
 
 /** How to write a dependency, or why none of its kind can be. */
 export type DependencyKind = { kind: Kind; problem?: undefined } | { kind?: undefined; problem: Readiness };
@@ -47,7 +48,11 @@ export interface CacheReader {
   hostRival(ingress: { host: string; className?: string }): HostRival | undefined;
 }
 
-export interface Reader extends CacheReader {
+export interface PartReader extends CacheReader {
+  history: History;
+}
+
+export interface Reader extends PartReader {
   /**
    * Like `get`, but confirms a cache miss with the API server, since an object that lost its labels leaves the cache.
    */
@@ -127,7 +132,7 @@ export interface Part<Observed = unknown> {
   /** Without an observer, the reconcile uses `assume`. */
   observer?(context: ObserverContext): Observer<Observed>;
   /** For previews: what the cache shows, with masks for secrets, and with fetches, checks and restores taken as done. */
-  assume(app: Application, read: CacheReader, options?: PartOptions): Observed;
+  assume(app: Application, read: PartReader, options?: PartOptions): Observed;
   /** Pure. `bindings` are those of the parts before it; undefined if one of them is unknown. */
   plan(app: Application, observed: Observed, bindings: Binding[] | undefined): Plan;
   /**

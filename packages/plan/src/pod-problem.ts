@@ -49,7 +49,8 @@ export const refusesUid = (report: string | undefined): boolean =>
 
 /** How often a pod's containers have ended, and how the last one did. */
 export function exitsOf({ status }: Pod): { count: number; container?: string; last?: Exit } {
-  const all = (status?.containerStatuses ?? []).map(({ name, state, lastState, restartCount }) => {
+  const sidecars = status?.initContainerStatuses?.filter(({ state }) => state?.terminated?.exitCode !== 0) ?? [];
+  const all = [...sidecars, ...(status?.containerStatuses ?? [])].map(({ name, state, lastState, restartCount }) => {
     const last = state?.terminated ?? lastState?.terminated;
     // kubelet counts a restart only once the next run starts.
     return { container: name, last, count: restartCount + Number(!!last && !state?.running) };

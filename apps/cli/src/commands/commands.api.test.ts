@@ -1,3 +1,4 @@
+import { refreshCopy } from '@berth/commands';
 import { createAccount, eventually, FaultProxy } from '@berth/testing';
 import { expect, onTestFinished } from 'vitest';
 import { application, test } from '../../../../packages/operator/test/operator.ts';
@@ -5,14 +6,15 @@ import { captureConsole, inProcess } from '../../test/in-process.ts';
 import { logs } from '../logs/logs.ts';
 import { runNow } from '../processes/run-now.ts';
 import { scale } from '../processes/scale.ts';
-import { deploy } from '../releases/deploy.ts';
+import { deploy, retry } from '../releases/deploy.ts';
 import { releases } from '../releases/list.ts';
-import { retry } from '../releases/retry.ts';
 import { rollback } from '../releases/rollback.ts';
 import { status } from '../releases/status.ts';
 import { waitForRelease } from '../releases/wait.ts';
 import { psql } from '../run/psql.ts';
 import { run } from '../run/run.ts';
+import { ask } from './ask.ts';
+import { act } from './follow.ts';
 
 const PROCESSES = { worker: { replicas: 0 }, nightly: { schedule: '0 0 29 2 *' } };
 const SHORT = { timeout: 1000 };
@@ -80,7 +82,7 @@ test('with Berth down, a Ready status from before ends no wait', async ({ ns, op
   await expect(berth(waitForRelease, SHORT)).rejects.toThrow('shop has changed since. Check that Berth is running');
   await berth(status);
   expect(printed.stderr.at(-1)).toContain('warning: The status says Ready, but');
-  await expect(berth(runNow, 'nightly', SHORT)).rejects.toThrow('No run of nightly has started within 1 s');
+  await expect(berth(runNow, 'nightly', SHORT)).rejects.toThrow('Gave up waiting after 1 s');
   await expect(berth(deploy, { image: 'shop:2', ...SHORT })).rejects.toThrow('Waiting for Berth to act');
   // The same CI job, run again.
   await expect(berth(deploy, { image: 'shop:2', ...SHORT })).rejects.toThrow('Waiting for Berth to act');
@@ -136,24 +138,41 @@ test("an edit between a command's read and its write is never lost", async ({ ns
   });
 });
 
+test("an edit during a copy's refresh stays", async ({ ns }) => {
+  const source = application('source', { database: { spec: { archive: { url: 's3://bucket' } } } });
+  await ns.create(application('shop', { replicas: 0, database: { spec: { storageClassName: 'none' } } }));
+  await inProcess(ns)(async (session) => {
+    await edit(ns, { database: { spec: { parameters: { work_mem: '8MB' } } } });
+    const request = { namespace: ns.name, name: 'shop', at: 'latest' };
+    await ask(session, refreshCopy, { ...request, source: { ...source, metadata: { ...request, name: 'source' } } });
+  });
+  expect((await specOf(ns)).database.spec).toMatchObject({
+    parameters: { work_mem: '8MB' },
+    restoreFrom: { application: 'source' },
+  });
+});
+
 test('a retry waits for its own outcome, and not for the failure before', async ({ ns, operator }) => {
-  const { berth, printed } = await createShop(ns, { release: { timeout: '1s', rollback: true } });
+  const { berth, printed } = await createShop(ns, { release: { timeout: '1s' } });
   await expect(berth(retry, {})).rejects.toThrow('nothing to retry');
   await edit(ns, { processes: { mailer: {} } });
-  await expect(berth(waitForRelease, {})).rejects.toThrow(
-    /Release 2 failed: It wasn't out within 1 s.*went back to release 1/,
-  );
+  await expect(berth(waitForRelease, {})).rejects.toThrow("Release 2 failed: It wasn't out within 1 s");
   await expect(berth(retry, {})).rejects.toThrow('Release 2 failed');
 
   await edit(ns, { release: { timeout: '10m' } });
+  await ns.condition('application', 'shop', 'Released', { reason: 'ReleaseFailed' });
+  const cancelled = expect(berth(retry, {})).rejects.toThrow('Release 2 was cancelled.');
+  await ns.condition('application', 'shop', 'Released', { reason: 'RollingOut' });
+  await berth(act, {}, 'cancelRelease');
+  await cancelled;
   await berth(scale, [['mailer', 0]]);
-  await ns.condition('application', 'shop', 'Released', { reason: 'RolledBack' });
+  await ns.condition('application', 'shop', 'Released', { reason: 'ReleaseCancelled' });
   await operator.settled(ns);
   await operator.stop();
   // Deploying the same image is a retry too.
-  await expect(berth(deploy, { image: 'nginx:1.27', ...SHORT })).rejects.toThrow('Waiting for Berth to try again');
+  await expect(berth(deploy, { image: 'nginx:1.27', ...SHORT })).rejects.toThrow('Waiting for Berth to act');
   printed.stderr.length = 0;
-  const restarted = eventually(() => printed.stderr.includes('Waiting for Berth to try again.')).then(() =>
+  const restarted = eventually(() => printed.stderr.includes('Waiting for Berth to act on the change.')).then(() =>
     operator.start(),
   );
   await Promise.all([berth(retry, {}), restarted]);
@@ -170,12 +189,12 @@ test('a suspended Application takes no release and no run', async ({ ns }) => {
     [runNow, 'nightly', {}],
     [waitForRelease, {}],
   ])
-    await expect(berth(...call)).rejects.toThrow('shop is suspended');
+    await expect(berth(...call)).rejects.toThrow('is suspended');
   const after = (await ns.get('application', 'shop')).metadata;
   expect([after.generation, after.annotations]).toEqual([metadata.generation, undefined]);
 
   await berth(scale, [['web', 2]]);
-  expect(printed.stderr.at(-1)).toContain('no pod changes until spec.suspend is removed');
+  expect(printed.stderr.at(-1)).toContain('No pod changes yet');
   expect((await berth(status)).text).toMatch(/Health +suspended/);
 });
 
@@ -193,6 +212,7 @@ test('processes are scaled and run without a release, and what Berth would ignor
   );
 
   await ns.kubectl('autoscale', 'deployment/shop-worker', '--max=5');
+  await eventually(async () => (await ns.get('application', 'shop')).status.processes.worker.autoscaler);
   const before = await specOf(ns);
   for (const [message, ...call] of [
     ['nightly is already running', runNow, 'nightly', {}],
@@ -225,6 +245,8 @@ test("each command has only its user's rights, and names the one that is missing
   await expect(reader(deploy, { image: 'shop:2' })).rejects.toThrow('cannot patch resource "applications"');
   await expect(reader(releases)).rejects.toThrow('cannot list resource "configmaps"');
   await expect(reader(logs, {})).rejects.toThrow('cannot list resource "pods"');
+  const { berth: ofSecrets } = await asUser(ns, [applications('get'), rule('', 'secrets', 'get')]);
+  await expect(ofSecrets(logs, { release: 1 })).rejects.toThrow('pods/log');
 
   // A command that couldn't wait, or couldn't clean up, doesn't begin.
   const { berth: writer, account } = await asUser(ns, [

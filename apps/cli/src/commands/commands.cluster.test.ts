@@ -39,11 +39,11 @@ test('deploy ends with the release, a failure comes with its cause and log, and 
   await ns.create({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'build' }, data: { BUILD: 'one' } });
   const deploy = async (BUILD, image) => {
     await ns.patch('configmap', 'build', { data: { BUILD } });
-    return berth(['deploy', 'shop', '--image', image]);
+    return berth(['deploy', 'shop', '--image', image, '--watch']);
   };
   const step = (name, then) => bash(`echo ${name} $BUILD; [[ $BUILD != bad-${name} ]] || exit 7; ${then}`);
   const spec = {
-    release: { command: step('migration', 'true'), rollback: true },
+    release: { command: step('migration', 'true'), rollback: true, watch: '1s' },
     processes: { worker: { command: step('worker', 'sleep infinity') } },
   };
   const web = { command: step('web', 'sleep infinity'), envFrom: [{ configMapRef: { name: 'build' } }] };
@@ -64,7 +64,7 @@ test('deploy ends with the release, a failure comes with its cause and log, and 
   const refused = await deploy('bad-migration', 'nginx:1.27');
   expect(refused).toMatchObject({ exitCode: 1, stdout: '' });
   expect(refused.stderr).toMatch(
-    / {2}\| migration bad-migration\nerror: Release 3 failed: Its command exited with code 7/,
+    / {2}\| migration bad-migration\nNext: berth logs shop --release 3 [^]*\nerror: Release 3 failed: Its command exited with code 7/,
   );
   await eventually(async () => expect(await ns.list('pod', 'delivion.io/process=worker')).toHaveLength(1));
   const worker = await berth(['logs', 'shop', '--process', 'worker']);
@@ -74,8 +74,10 @@ test('deploy ends with the release, a failure comes with its cause and log, and 
   const crashed = await deploy('bad-worker', 'nginx:latest');
   expect(crashed).toMatchObject({ exitCode: 1, stdout: '' });
   expect(crashed.stderr).toMatch(
-    / {2}\| worker bad-worker\nerror: Release 4 failed: Process worker: .*exit code 7.*back to release 2/,
+    / {2}\| worker bad-worker\n[^]*Next: berth retry shop [^]*error: Release 4 failed: Process worker: .*exit code 7.*back to release 2/,
   );
+  await eventually(async () => expect(await ns.list('pod', 'delivion.io/process=worker')).toHaveLength(1));
+  expect((await berth(['logs', 'shop', '--release', '4'])).stdout).toBe('worker bad-worker');
 });
 
 test("run and psql have the app's login, pass on output and exit code, and leave no pod", async ({ ns, shop }) => {

@@ -23,7 +23,11 @@ const reporting = (name: string, description: string): Command =>
 const waiting = (name: string, description: string): Command =>
   plain(name, description)
     .option('--watch', 'also wait until the release has run through its watch')
-    .option('--timeout <duration>', 'how long to wait (default: twice release.timeout, plus 5m)', duration);
+    .option(
+      '--timeout <duration>',
+      'how long to wait (default: twice release.timeout, plus 5m and any watch)',
+      duration,
+    );
 
 const releasing = (name: string, description: string): Command =>
   waiting(name, description).option('--no-wait', "don't wait for the release");

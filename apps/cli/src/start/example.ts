@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { KUBECTL_NAME } from '@berth/application';
 import type { LocalCluster, Tunnel } from '@berth/local-cluster';
 import { parse } from 'yaml';
 import { ASSETS, VERSION } from '../assets.ts';
@@ -54,7 +55,7 @@ export async function reconnectExample(
   const get = (object: string, path: string): Promise<string> =>
     cluster.kubectl('get', object, '--namespace', namespace, '--ignore-not-found', `--output=jsonpath={${path}}`);
   if (!(await get(`service/${RELEASE}`, '.metadata.name'))) return undefined;
-  const url = await get('application/shop', '.spec.externalsecret.url');
+  const url = await get(`${KUBECTL_NAME}/shop`, '.spec.externalsecret.url');
   const tunnel = await cluster.forwardService(namespace, RELEASE, 8080, port);
   if (tunnel.port !== port && url === sourceUrl(port)) {
     const patch = JSON.stringify({ spec: { externalsecret: { url: sourceUrl(tunnel.port) } } });

@@ -1,10 +1,13 @@
 import {
   type ApplicationResource,
+  contentOf,
   DEFAULT_ROLLBACK_PARTS,
   dnsLabel,
+  isSameRelease,
   ROLLBACK_PARTS,
   TRIGGERS,
 } from '@berth/application';
+import { Refused, whyNoRelease } from '@berth/commands';
 import { CURSOR, type EntryFilter, type RecoveredRevision } from '@berth/history';
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
@@ -123,6 +126,9 @@ export const historyRouter = router({
       throw new ApiError('CONFLICT', `${input.name} has changed since that review. Review the rollback again.`);
     }
     const { spec, kept, target } = planRollback(revision, live, input);
+    // It may end the suspension itself, or leave the release alone.
+    const refusal = !isSameRelease(contentOf(spec), contentOf(live.spec)) && whyNoRelease({ ...live, spec });
+    if (refusal && live.spec.suspend) throw new Refused(refusal);
     const base = { ...live, metadata: shownMetadata(live.metadata) };
     const edit = { base, draft: checkDraft({ ...base, spec }), rolledBackTo: target };
     const result = await review(ctx, await saveApplication(user, edit, { dryRun: true }));

@@ -4,7 +4,7 @@ const INTRODUCTION = `# Troubleshooting
 
 <!-- Generated from packages/application/src/reasons by \`npm run generate\`. -->
 
-Start with \`berth status APP\`, \`kubectl describe application APP\` or the Application's page. Each gives a reason, and a
+Start with \`berth status APP\`, \`kubectl describe applications.delivion.io APP\` or the Application's page. Each gives a reason, and a
 message that names the cause. Every reason is explained below, and on the dashboard's help page.
 
 The condition \`Reconciling\` means that it ends by itself, and \`Stalled\` that it needs a person. \`Degraded\` means that it

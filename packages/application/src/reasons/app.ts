@@ -61,6 +61,10 @@ export const RELEASES = {
     'A secret has changed during a stuck rollout, and the pods that serve have its earlier value.',
     'Fix the release, or roll it back. The new pods then get the value.',
   ],
+  OutputNotKept: [
+    "Berth can't keep a failed container's output, so a rollback or a restart takes it away.",
+    'Give Berth get on pods/log, or make room for the Secret that the message names.',
+  ],
   RunFailed: [
     "A scheduled process's last run failed, or can't start.",
     'Read `berth logs APP -p PROCESS --kept`. A run that succeeds clears it: try `berth run-now APP PROCESS`.',

@@ -54,10 +54,12 @@ async function neighboursOf(sources: Sources, object: KubeObject, traversal: Tra
 const isMade = ({ type, direction }: Neighbour): boolean =>
   direction === 'out' && (type === 'owner' || type === 'label');
 
-/** The records of releases, and the commands of all but the newest, say nothing about what runs now. */
-function isReleaseHistory(object: Neighbour['object'], { status }: ApplicationResource): boolean {
-  if (!('metadata' in object) || object.metadata.labels?.[LABELS.component] !== 'release') return false;
-  return object.kind === 'ConfigMap' || Number(object.metadata.labels[LABELS.release]) !== status?.release?.latest;
+/** Berth's records, and the commands of all but the newest release, say nothing about what runs now. */
+function isRecord(object: Neighbour['object'], { status }: ApplicationResource): boolean {
+  if (!('metadata' in object)) return false;
+  const component = object.metadata.labels?.[LABELS.component];
+  if (component !== 'release') return component === 'requests' || component === 'output';
+  return object.kind === 'ConfigMap' || Number(object.metadata.labels?.[LABELS.release]) !== status?.release?.latest;
 }
 
 /** Everything that an Application made or is tied to, as far as the client's user may read. */
@@ -77,7 +79,7 @@ export async function readTopology(client: KubeClient, catalog: Catalog, root: A
       );
       for (const step of steps.flat()) {
         const { id, object, type, direction } = step;
-        if (isReleaseHistory(object, root)) continue;
+        if (isRecord(object, root)) continue;
         const node = nodeOf(object, catalog);
         const isOwner = type === 'owner' && direction === 'in';
         if (graph.add(node) && 'metadata' in object && !isOwner)

@@ -10,7 +10,7 @@ import {
   kinds,
   type Pod,
 } from '@berth/kube';
-import { belongsTo, type CacheReader, endOf, isPodOf, type Reader } from '@berth/plan';
+import { belongsTo, type CacheReader, endOf, type History, isPodOf, type Reader } from '@berth/plan';
 import type { Caches } from '../cache/caches.ts';
 import type { ReferencedSecrets } from '../cache/referenced-secrets.ts';
 import { trim, trimPod } from '../cache/trim.ts';
@@ -60,6 +60,7 @@ export function reader(
   resource: ApplicationResource,
   components: Component[],
   { client, caches, secrets }: Cluster & { secrets: Pick<ReferencedSecrets, 'read'> },
+  history: History,
 ): Reader {
   const { namespace, name: application } = resource.metadata;
   const cached = cacheReader(resource, components, caches);
@@ -69,6 +70,7 @@ export function reader(
   }
   return {
     ...cached,
+    history,
     secret: (name) => secrets.read({ namespace, name }),
     reportedSecretState: () => resource.status?.externalsecret,
     async find<T extends KubeObject>(kind: Kind<T>, name: string) {

@@ -4,7 +4,7 @@ import { test } from '../../test/external-secret.ts';
 
 const inPod = (ns, script) => ns.exec('deployment/shop', 'sh', '-c', script);
 
-test('pods wait for the first value, get it as variables and files, and follow a rotation', async ({
+test('pods wait for the first value, get it as variables and files, and follow a rotation or are said not to', async ({
   ns,
   shop,
   source,
@@ -25,6 +25,15 @@ test('pods wait for the first value, get it as variables and files, and follow a
   await shop.refresh();
   await eventually(async () => expect(await inPod(ns, 'echo "$ID ${PEM-gone}"')).toBe('0071 gone'));
   expect(await shop.rollouts()).toBe(2);
+
+  await shop.ready();
+  await ns.patch('application', 'shop', [
+    { op: 'add', path: '/spec/template/spec/containers/0/command', value: ['none'] },
+  ]);
+  await ns.condition('application', 'shop', 'Released', { reason: 'ReleaseFailed' });
+  source.body = 'ID: 3';
+  await shop.refresh();
+  await ns.condition('application', 'shop', 'Degraded', { reason: 'StaleSecrets' });
 });
 
 test("values that can't be variables arrive as files, and the pods start", async ({ ns, shop, source }) => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Application, type KeptOutput, names, outputNames, WEB } from '@berth/application';
 import { packOutput, unpackOutput } from '@berth/inspect';
-import { type KubeClient, keyOf, kinds, pathOf } from '@berth/kube';
+import { isKubeError, type KubeClient, keyOf, kinds, pathOf } from '@berth/kube';
 import type { Observer, ObserverContext, Reader, Values } from '@berth/plan';
 import { readHistory } from '../release/history.ts';
 import { readWorkloads } from '../release/rollout.ts';
@@ -20,6 +20,7 @@ interface Attempt extends Pick<Wanted, 'run' | 'release'> {
   at: number;
   tries: number;
   isKept?: boolean;
+  isForbidden?: boolean;
   /** Until it has been stored. */
   packed?: string;
 }
@@ -49,8 +50,14 @@ async function readOutput(client: KubeClient, app: Application, wanted: Wanted):
   };
 }
 
-/** Gives the Secret's `data`. */
-export class OutputObserver implements Observer<Values> {
+export interface Outputs {
+  /** The Secret's. */
+  data: Values;
+  /** Berth may not read a log that it should keep. */
+  isForbidden?: boolean;
+}
+
+export class OutputObserver implements Observer<Outputs> {
   /** By the Application's key, and then by the output's name. */
   readonly #attempts = new Map<string, Map<string, Attempt>>();
   /** The Applications with a read that is still to be made. */
@@ -61,10 +68,11 @@ export class OutputObserver implements Observer<Values> {
     this.#context = context;
   }
 
-  async observe(app: Application, read: Reader): Promise<Values> {
+  async observe(app: Application, read: Reader): Promise<Outputs> {
     const secret = read.get(kinds.secret, names(app.name).output);
     const isOwn = secret?.metadata.ownerReferences?.every(({ uid }) => uid === app.uid) ?? true;
     const data = { ...(isOwn && secret?.data) };
+    // Anew, since a failure that this reconcile has recorded takes the pods away in the next.
     const { releases, current } = readHistory(app, read);
     const workloads = readWorkloads(read);
     const ofProcesses = wantedOfProcesses([...read.pods('app'), ...read.pods('process')], current, workloads);
@@ -93,7 +101,11 @@ export class OutputObserver implements Observer<Values> {
       ...releases.map(({ number }) => outputNames.release(number)),
       ...processes.map(outputNames.process),
     ];
-    return Object.fromEntries(Object.entries(data).filter(([name]) => needed.includes(name)));
+    const attempts = this.#attempts.get(keyOf(app));
+    return {
+      data: Object.fromEntries(Object.entries(data).filter(([name]) => needed.includes(name))),
+      isForbidden: [...ofReleases, ...ofProcesses].some(({ name }) => attempts?.get(name)?.isForbidden),
+    };
   }
 
   /** Reads it, unless that has been done or has just been tried. */
@@ -118,7 +130,10 @@ export class OutputObserver implements Observer<Values> {
     const reading = readOutput(this.#context.client, app, wanted).then(
       (output) => void Object.assign(attempt, { isKept: true, packed: packOutput(output) }),
       // The problem is reported all the same, without its output.
-      () => void this.#due.add(key),
+      (error: unknown) => {
+        attempt.isForbidden = isKubeError(error, 403);
+        this.#due.add(key);
+      },
     );
     return [reading.then(() => (Date.now() - attempt.at >= WAIT_MS ? this.#context.enqueue(key) : undefined))];
   }

@@ -1,11 +1,10 @@
 import { type Application, differ, LABELS, processName } from '@berth/application';
 import { type CronJob, type Deployment, kinds } from '@berth/kube';
-import type { CacheReader, Part, Preview, Sentences } from '@berth/plan';
-import { readHistory } from '../release/history.ts';
+import type { Part, PartReader, Preview, Sentences } from '@berth/plan';
 import { type Observed, planProcesses } from './plan.ts';
 
-function observe(app: Application, read: CacheReader, assumeCleared: boolean): Observed {
-  const history = readHistory(app, read, { assumeCleared });
+function observe(app: Application, read: PartReader): Observed {
+  const { history } = read;
   const processes = Object.keys(history.current?.content.processes ?? {});
   return {
     history,
@@ -50,8 +49,7 @@ function effects(before: Preview | undefined, after: Preview): Sentences {
 export const processPart: Part<Observed> = {
   condition: 'ProcessesReady',
   components: ['process'],
-  observer: () => ({ observe: (app, read) => observe(app, read, false) }),
-  assume: (app, read) => observe(app, read, true),
+  assume: observe,
   plan: planProcesses,
   effects,
 };

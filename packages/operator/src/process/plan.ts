@@ -17,6 +17,7 @@ import {
   deploymentReadiness,
   desired,
   endOf,
+  type History,
   ofProcess,
   outcomesOf,
   type Plan,
@@ -24,11 +25,11 @@ import {
   type Readiness,
   type Results,
   ready,
+  releaseOf,
   request,
   soonest,
   type Verdict,
 } from '@berth/plan';
-import { type History, releaseOf } from '../release/history.ts';
 import { renderDeployment } from '../workload/deployment.ts';
 import { renderCronJob, renderRun } from './cron-job.ts';
 import { nextRun, runVerdict } from './requested-runs.ts';

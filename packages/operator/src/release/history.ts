@@ -1,33 +1,13 @@
-import {
-  type Application,
-  contentOf,
-  isSameRelease,
-  LABELS,
-  names,
-  type Release,
-  type ReleaseContent,
-  readReleases,
-  withoutReplicas,
-} from '@berth/application';
+import { type Application, contentOf, isSameRelease, names, type Release, readReleases } from '@berth/application';
 import { type ConfigMap, type KubeObject, kinds } from '@berth/kube';
-import { applicationOwners, type CacheReader, digest, RELEASE_DIGEST } from '@berth/plan';
-
-export interface History {
-  /** Newest first. The first is the spec's, also while it has no record yet. */
-  releases: [Release, ...Release[]];
-  isRecorded: boolean;
-  /** The one that the processes are given. Absent until the first release's command has succeeded. */
-  current?: Release;
-  /** A failed release is being replaced by `current`. */
-  isReturning: boolean;
-  /** Records or Jobs of a deleted Application of this name are still there, and nothing may be taken from them. */
-  hasLeftovers: boolean;
-}
-
-export const releaseDigest = (content: ReleaseContent): string => digest(withoutReplicas(content));
-
-export const releaseOf = (object: KubeObject | undefined): number =>
-  Number(object?.metadata.annotations?.[LABELS.release]) || 0;
+import {
+  applicationOwners,
+  type CacheReader,
+  type History,
+  RELEASE_DIGEST,
+  releaseDigest,
+  releaseOf,
+} from '@berth/plan';
 
 /** It has run through a whole watch. */
 export const lastGoodOf = (releases: Release[], before = Number.POSITIVE_INFINITY): Release | undefined =>

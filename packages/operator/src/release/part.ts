@@ -1,14 +1,13 @@
 import type { Application } from '@berth/application';
 import { type Job, kinds } from '@berth/kube';
-import { type CacheReader, endOf, isPodOf, type Part, type Reader } from '@berth/plan';
-import { readHistory } from './history.ts';
+import { endOf, isPodOf, type Part, type PartReader, type Reader } from '@berth/plan';
 import { HoldUps } from './hold-ups.ts';
 import { type Observed, planReleases, readRuns } from './plan.ts';
 import { commandJobName } from './render.ts';
 import { readWorkloads } from './rollout.ts';
 
-const fromCache = (app: Application, read: CacheReader, assumeCleared: boolean): Observed => ({
-  history: readHistory(app, read, { assumeCleared }),
+const fromCache = (read: PartReader): Observed => ({
+  history: read.history,
   workloads: readWorkloads(read),
   jobs: read.list(kinds.job),
   pods: read.pods(),
@@ -18,7 +17,7 @@ const fromCache = (app: Application, read: CacheReader, assumeCleared: boolean):
 });
 
 async function observe(app: Application, read: Reader, holdUps: HoldUps): Promise<Observed> {
-  const observed = fromCache(app, read, false);
+  const observed = fromCache(read);
   const { history, jobs, pods, refusals } = observed;
   const awaited: Job[] = [];
   for (const release of history.releases.filter(({ state }) => ['Pending', 'Running'].includes(state.phase))) {
@@ -42,7 +41,7 @@ export const releasePart: Part<Observed> = {
     const holdUps = new HoldUps(context);
     return { observe: (app, read) => observe(app, read, holdUps), forget: (key) => holdUps.forget(key) };
   },
-  assume: (app, read) => ({ ...fromCache(app, read, true), isAssumed: true }),
+  assume: (_, read) => ({ ...fromCache(read), isAssumed: true }),
   plan: planReleases,
   effects(before, after) {
     const [was, number] = [before, after].map((each) => each?.report.status?.release?.latest);

@@ -1,8 +1,18 @@
 import { type Application, KEPT_RELEASES, names, type Release } from '@berth/application';
 import type { Job, Pod } from '@berth/kube';
-import { type Binding, type Desired, isPodOf, type Plan, progressing, soonest, waitsBriefly } from '@berth/plan';
+import {
+  type Binding,
+  type Desired,
+  type History,
+  isPodOf,
+  type Plan,
+  progressing,
+  releaseOf,
+  soonest,
+  waitsBriefly,
+} from '@berth/plan';
 import { type CommandRun, isRunningCommand, readCommandRun } from './command.ts';
-import { fallbackOf, type History, lastGoodOf, releaseOf } from './history.ts';
+import { fallbackOf, lastGoodOf } from './history.ts';
 import { isStarting, LOOK_EVERY_MS } from './hold-ups.ts';
 import { releaseOutcomes } from './outcomes.ts';
 import { advance, timeLeftMs } from './phases.ts';

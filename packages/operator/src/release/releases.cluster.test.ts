@@ -1,4 +1,5 @@
-import { readReleases } from '@berth/application';
+import { MASK, readReleases } from '@berth/application';
+import { unpackOutput } from '@berth/inspect';
 import { eventually } from '@berth/testing';
 import { expect } from 'vitest';
 import { PSQL_TEMPLATE, test } from '../../../postgres/test/database.ts';
@@ -53,15 +54,19 @@ test('a migration runs once although Berth is killed and a newer release comes, 
     (await ns.list('pod', 'delivion.io/component in (app,process)')).flatMap(({ metadata, spec }) =>
       metadata.deletionTimestamp ? [] : spec.containers[0].env[0].value,
     );
-  const migrate = `set -e; [[ $VERSION != refused ]] || { echo "no such column in $DATABASE_URL"; exit 4; }
+  const migrate = `set -e; [[ $VERSION != refused ]] || { echo "no such column in $DATABASE_URL, as $PGPASSWORD"; exit 4; }
+    [[ $VERSION != blocked ]] || exec psql -c 'ALTER TABLE go ADD late int'
     psql -c 'CREATE TABLE IF NOT EXISTS runs (id serial, version text)' -c "INSERT INTO runs (version) VALUES ('$VERSION')"
     while [[ $VERSION == slow ]] && ! psql -c 'TABLE go'; do sleep 0.2; done`;
+  const kept = (name) => eventually(async () => unpackOutput((await ns.get('secret', 'shop-kept-output')).data[name]));
   await shop.create(
     {},
     {
       template: templateOf('first'),
-      release: { command: bash(migrate), rollback: true },
-      processes: { worker: { command: bash('[[ $VERSION != bad ]] && sleep infinity') } },
+      release: { command: bash(migrate), rollback: true, watch: '0s' },
+      processes: {
+        worker: { command: bash('[[ $VERSION != bad ]] && sleep infinity; echo NameError; seq 100000; exit 1') },
+      },
     },
   );
   await shop.ready();
@@ -81,14 +86,40 @@ test('a migration runs once although Berth is killed and a newer release comes, 
   expect(await ns.kubectl('logs', 'job/shop-release-4')).toContain('no such column');
   const { PGPASSWORD } = await ns.secret('shop-db');
   expect(JSON.stringify([(await ns.get('application', 'shop')).status, operator.said])).not.toContain(PGPASSWORD);
+  const { start } = await kept('release-4');
+  expect([start.startsWith('no such column'), start.includes(PGPASSWORD), start.endsWith(`as ${MASK}\n`)]).toEqual([
+    true,
+    false,
+    true,
+  ]);
 
   await ns.patch('application', 'shop', { spec: { minReadySeconds: 10, template: templateOf('bad') } });
   await ns.condition('application', 'shop', 'Ready', { reason: 'RolledBack' });
   await eventually(async () => expect(await versions()).toEqual(['next', 'next']));
+  expect(await kept('release-5')).toMatchObject({
+    process: 'worker',
+    start: expect.stringMatching(/^NameError\n1\n/),
+    end: expect.stringMatching(/\n100000\n$/),
+  });
   expect(await shop.query("SELECT string_agg(version, ' ' ORDER BY id) FROM runs")).toBe('first slow next bad');
   const phases = readReleases(await ns.list('configmap')).map(({ state }) => state.phase);
   expect(phases).toEqual(['RolledBack', 'Failed', 'Succeeded', 'Superseded', 'Succeeded']);
   await eventually(async () =>
     expect(await shop.warnings()).toEqual(expect.arrayContaining(['ReleaseFailed', 'RolledBack'])),
   );
+
+  // A statement that waits for a lock reads nothing from its client, and so would not notice that it has gone.
+  const sessions = (pattern) => shop.query(`SELECT pid FROM pg_stat_activity WHERE query LIKE '${pattern}%'`);
+  await shop.shell("psql -c 'LOCK go; SELECT pg_sleep(300)' >/dev/null 2>&1 &");
+  const holder = await eventually(() => sessions('LOCK go'));
+  await deploy('blocked');
+  await eventually(async () =>
+    expect((await ns.condition('application', 'shop', 'Released', {})).message).toContain(
+      `for a lock that session ${holder}, of the pod shop-`,
+    ),
+  );
+  await shop.act('cancel-release', '1');
+  await ns.condition('application', 'shop', 'Ready', { reason: 'ReleaseCancelled' });
+  await eventually(async () => expect(await sessions('ALTER TABLE')).toBe(''));
+  expect(await sessions('LOCK go')).toBe(holder);
 });

@@ -9,9 +9,9 @@ import {
   podProblem,
   progressing,
   type Readiness,
+  releaseOf,
   restartsOf,
 } from '@berth/plan';
-import { releaseOf } from './history.ts';
 
 /** What runs the releases. */
 export interface Workloads {

@@ -1,7 +1,8 @@
 import type { Application, Release, ReleaseState } from '@berth/application';
 import type { Pod } from '@berth/kube';
+import { type History } from '@berth/plan';
 import type { CommandRun } from './command.ts';
-import { fallbackOf, type History } from './history.ts';
+import { fallbackOf } from './history.ts';
 import type { Workloads } from './rollout.ts';
 
 /** All that a release's next step goes by. */

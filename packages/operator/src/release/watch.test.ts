@@ -55,6 +55,19 @@ test('without rollback, a crash in the watch fails the release until its pods ha
   expect([shop.condition('Ready').status, shop.status.release.lastGood]).toEqual(['True', 2]);
 });
 
+test("a sidecar's crash counts, and an init container's end doesn't", async () => {
+  const shop = await released(ROLLING_BACK);
+  await shop.release('v2', ROLLING_BACK);
+  const { status } = shop.pods[0];
+  status.initContainerStatuses = [{ name: 'assets', restartCount: 1, state: { terminated: { exitCode: 0 } } }];
+  await shop.sync();
+  expect(shop.phases()[0]).toBe('Succeeded');
+  const lastState = { terminated: { exitCode: 1 } };
+  status.initContainerStatuses.push({ name: 'proxy', restartCount: 1, state: { running: {} }, lastState });
+  await shop.sync();
+  expect(shop.condition('Released').message).toContain('Container proxy crashed');
+});
+
 test('a watch of 0s makes a release good at once', async () => {
   const shop = new ReleasedApp();
   await shop.release('v1', { release: { watch: '0s' } });

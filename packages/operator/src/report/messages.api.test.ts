@@ -42,7 +42,10 @@ test('a request is recorded with what came of it', async ({ ns, operator }) => {
   await ask('restart=1');
   await recorded(operator, { trigger: 'action', actor: 'kubectl-annotate', message: 'Restarted Deployment shop.' });
   await ask('backup=1');
-  await recorded(operator, { trigger: 'action', message: 'A backup was requested. Berth runs no database for it.' });
+  await recorded(operator, {
+    trigger: 'action',
+    message: 'A backup was requested. delivion.io/backup was refused: Berth runs no database for shop.',
+  });
 
   await edit(ns, { suspend: true });
   await recorded(operator, { generation: 2 });

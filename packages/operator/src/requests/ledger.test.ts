@@ -40,6 +40,18 @@ test('without its ConfigMap, the ledger still knows what the status lists', asyn
   expect(shop.runningJobs()).toEqual([]);
 });
 
+test('a value that was acted on before there was a ledger is neither run nor refused', async () => {
+  const shop = await released(BILLING);
+  await shop.act('run', 'billing#A').then(() => shop.endCommand(0));
+  for (const id of shop.ids.filter((each) => /^Job|-requests$/.test(each))) shop.objects.delete(id);
+  Object.assign(shop, { notes: [], status: { ...shop.status, requests: undefined } });
+  shop.restart();
+  await shop.sync();
+  shop.restart();
+  await shop.sync();
+  expect([shop.runningJobs(), shop.request('run'), shop.notes]).toEqual([[], undefined, []]);
+});
+
 test('a request waits while the Application is suspended, and one that is taken back meanwhile never acts', async () => {
   const shop = await released(BILLING);
   await shop.deploy('v1', { ...BILLING, suspend: true });

@@ -12,7 +12,7 @@ import {
   requestSchema,
   subjectOf,
 } from '@berth/application';
-import { digest, type Note, type Outcome, request } from '@berth/plan';
+import { ALREADY_USED, digest, type Note, type Outcome, request } from '@berth/plan';
 import { z } from 'zod';
 
 const action = z.enum(ALL_ACTIONS);
@@ -20,7 +20,13 @@ const action = z.enum(ALL_ACTIONS);
 export const ledgerSchema = z.object({
   version: z.literal(1),
   /** The open ones and the last few that have ended, oldest first. */
-  requests: z.array(requestSchema.extend({ action })),
+  requests: z.array(
+    requestSchema.extend({
+      action,
+      /** Its value was found on an Application that had no ledger yet, so it may be long done. */
+      isFound: z.literal(true).optional(),
+    }),
+  ),
   /** Digests of each annotation's values. The one that it had last is last. */
   seen: z.partialRecord(action, z.array(z.string())),
 });
@@ -28,8 +34,10 @@ export const ledgerSchema = z.object({
 /** All that an Application has been asked for. It alone decides whether a value is a new request. */
 export type Ledger = z.infer<typeof ledgerSchema>;
 
+type Entry = Ledger['requests'][number];
+
 /** A value that an annotation has had. */
-export type Asked = Pick<Request, 'action' | 'value'>;
+export type Asked = Pick<Entry, 'action' | 'value' | 'isFound'>;
 
 export const REMEMBERED_VALUES = 500;
 const MOST_OPEN = 20;
@@ -58,7 +66,7 @@ function noteOf({ action: name, phase, message }: Request): Note {
   return { trigger: 'action', isWarning, reason: `Request${phase}`, message: `${ACTIONS[name]} ${how}: ${message}` };
 }
 
-function opening(ledger: Ledger, asked: Asked): Request {
+function opening(ledger: Ledger, asked: Asked): Entry {
   const open = ledger.requests.filter((each) => each.action === asked.action && isOpen(each));
   const verdict =
     asked.value.length > LONGEST_REQUEST
@@ -66,7 +74,7 @@ function opening(ledger: Ledger, asked: Asked): Request {
       : open.length >= MOST_OPEN
         ? request.refused(`${MOST_OPEN} earlier requests are still open.`)
         : request.pending('Berth has taken it.');
-  return { action: asked.action, value: asked.value.slice(0, LONGEST_REQUEST), ...verdict };
+  return { ...asked, value: asked.value.slice(0, LONGEST_REQUEST), ...verdict };
 }
 
 /** Opens a request for each value that is new. */
@@ -111,9 +119,10 @@ export function settle(
   annotations: Application['actions'],
 ): { ledger: Ledger; notes: Note[] } {
   const notes: Note[] = [];
-  const requests = before.requests.map((was): Request => {
+  const requests = before.requests.flatMap((was): Entry | [] => {
     if (!isOpen(was)) return was;
     const reported = outcomes.find((each) => each.action === was.action && each.value === was.value) ?? was;
+    if (was.isFound && reported.message === ALREADY_USED.message) return [];
     const isWithdrawn = reported.phase === 'Pending' && annotations[was.action] === undefined;
     const now = { ...reported, message: reported.message.slice(0, LONGEST_MESSAGE), ...(isWithdrawn && WITHDRAWN) };
     // One that succeeds at once has had nothing to do.
@@ -130,7 +139,7 @@ export function settle(
 export function requestsStatus({ requests }: Ledger, waits?: string): ApplicationStatus['requests'] {
   const byAction = Map.groupBy(requests.toReversed(), (each): Action => each.action);
   const entries = [...byAction].flatMap(([name, all]) => {
-    const [newest, ...earlier] = all.map(({ action: _, ...each }) => ({
+    const [newest, ...earlier] = all.map(({ action: _, isFound: __, ...each }) => ({
       ...each,
       message: (isOpen(each) && waits) || each.message,
     }));

@@ -58,7 +58,9 @@ export class Requests {
   open(app: Application, status: ApplicationStatus | undefined, read: CacheReader): { app: Application; plan?: Plan } {
     const before = this.#load(app, status, read);
     if (app.suspend) return { app: withRequests(app, before) };
-    const { ledger, notes, opened } = admit(before, [...this.#watched.splice(0), ...annotated(app)]);
+    const isFound = (status?.conditions && Object.keys(before.seen).length === 0) || undefined;
+    const present = annotated(app).map((each) => ({ ...each, isFound }));
+    const { ledger, notes, opened } = admit(before, [...this.#watched.splice(0), ...present]);
     this.#ledger = ledger;
     this.#notes.push(...notes);
     return { app: withRequests(app, ledger), plan: opened.length > 0 ? this.#plan(app, false) : undefined };
@@ -82,7 +84,7 @@ export class Requests {
   #plan(app: Application, isNextDue: boolean, notes?: Note[]): Plan {
     const ledger = this.#ledger;
     return {
-      sequences: ledger?.requests.length ? [[{ object: render(app, ledger), quiet: true }]] : [],
+      sequences: ledger && Object.keys(ledger.seen).length > 0 ? [[{ object: render(app, ledger), quiet: true }]] : [],
       report: () => ({
         status: { requests: ledger && requestsStatus(ledger) },
         notes,

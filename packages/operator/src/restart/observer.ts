@@ -11,7 +11,6 @@ import {
   type Values,
 } from '@berth/plan';
 import { ReferencedSecrets } from '../cache/referenced-secrets.ts';
-import { readHistory } from '../release/history.ts';
 import { type Named, namedObjects } from './named.ts';
 
 export interface Hashes {
@@ -38,7 +37,7 @@ export class RestartObserver implements Observer<Hashes | undefined> {
   async observe(app: Application, read: Reader): Promise<Hashes | undefined> {
     const key = keyOf(app);
     if (!app.restartOnChange) return this.forget(key);
-    const { current, releases } = readHistory(app, read);
+    const { current, releases } = read.history;
     const named = namedObjects((current ?? releases[0]).content);
     const before = this.#known.get(key) ?? (await this.#stored(app, read));
     this.#known.set(key, { ...before, named: this.#follow(key, named) });

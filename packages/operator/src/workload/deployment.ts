@@ -11,8 +11,7 @@ import {
   selectorLabels,
 } from '@berth/application';
 import type { Deployment } from '@berth/kube';
-import { type Binding, newestRequest, ownedBy, RELEASE_DIGEST } from '@berth/plan';
-import { releaseDigest } from '../release/history.ts';
+import { type Binding, newestRequest, ownedBy, RELEASE_DIGEST, releaseDigest } from '@berth/plan';
 import { withHealthCheck } from './health-check.ts';
 import { renderPodTemplate } from './pod-template.ts';
 

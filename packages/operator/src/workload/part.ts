@@ -1,21 +1,21 @@
 import { type Application, healthCheckTarget, names, selectorLabels, selectorString } from '@berth/application';
 import { type Deployment, kinds, type Pod, type Service } from '@berth/kube';
 import {
-  type CacheReader,
   type ConditionFinding,
   currentPods,
   deploymentReadiness,
   desired,
+  type History,
   isPodReady,
   ofProcess,
   type Part,
+  type PartReader,
   podProblem,
   progressing,
   ready,
   stalled,
   waitsBriefly,
 } from '@berth/plan';
-import { type History, readHistory } from '../release/history.ts';
 import { renderDeployment } from './deployment.ts';
 import { workloadEffects } from './effects.ts';
 import { type HostConflict, hostConflict } from './host.ts';
@@ -53,8 +53,8 @@ interface Observed {
   now: number;
 }
 
-const observe = (app: Application, read: CacheReader, assumeCleared: boolean): Observed => ({
-  history: readHistory(app, read, { assumeCleared }),
+const observe = (app: Application, read: PartReader): Observed => ({
+  history: read.history,
   live: read.get(kinds.deployment, names(app.name).deployment),
   liveService: read.get(kinds.service, names(app.name).service),
   pods: read.pods(),
@@ -68,8 +68,7 @@ export const workloadPart: Part<Observed> = {
   condition: 'DeploymentReady',
   components: ['app'],
   effects: workloadEffects,
-  observer: () => ({ observe: (app, read) => observe(app, read, false) }),
-  assume: (app, read) => observe(app, read, true),
+  assume: observe,
 
   plan(app, { history, live, liveService, pods, autoscaler, scaledBy, host, now: time }, bindings) {
     const { current, isReturning, releases } = history;

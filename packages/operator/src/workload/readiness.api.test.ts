@@ -22,5 +22,5 @@ test("a rollout whose ReplicaSet is refused is stalled, and goes on once it isn'
   await ns.condition('application', 'shop', 'Stalled', { reason: 'QuotaExceeded' });
   await ns.delete('resourcequota', 'few');
   await ns.condition('application', 'shop', 'Ready');
-  expect((await ns.get('application', 'shop')).status.release).toMatchObject({ lastGood: 2, phase: 'Succeeded' });
+  expect((await ns.get('application', 'shop')).status.release).toMatchObject({ current: 2, phase: 'Succeeded' });
 });
