@@ -1,4 +1,5 @@
 import { type ApplicationResource, findCondition, type Health, health, normalizeDatabase } from '@berth/application';
+import { problemsToShow } from '@berth/commands';
 
 export interface Row {
   namespace: string;
@@ -13,6 +14,13 @@ export interface Row {
   createdAt: string;
   database?: { ready: boolean; members: number; readyMembers: number; external: boolean };
   secret?: { ready: boolean; keys: number };
+}
+
+/** A condition's message may end with a kubectl command, which is no use in a list. */
+function briefHealth(resource: ApplicationResource): Health {
+  const whole = health(resource);
+  const problems = whole.state === 'failing' || whole.state === 'degraded' ? problemsToShow(resource) : [];
+  return { ...whole, message: problems.map(({ cause }) => cause).join(' ') || whole.message };
 }
 
 export function toRow(resource: ApplicationResource): Row {
@@ -33,7 +41,7 @@ export function toRow(resource: ApplicationResource): Row {
     name: metadata.name,
     uid: metadata.uid ?? '',
     displayName: spec.displayName,
-    health: health(resource),
+    health: briefHealth(resource),
     replicas: (status?.autoscaler ? status.replicas : spec.replicas) ?? 1,
     readyReplicas: status?.readyReplicas ?? 0,
     images: (status?.release?.containers ?? spec.template.spec.containers).flatMap(
