@@ -39,6 +39,10 @@ export const REASON_GROUPS: ReasonGroup[] = [
 export const cureOf = (reason: string): string =>
   REASON_GROUPS.find(({ reasons }) => Object.hasOwn(reasons, reason))?.reasons[reason]?.[1]?.replaceAll('`', '') ?? '';
 
+/** One that only the database has. Those of pods apply to it too. */
+export const isDatabaseReason = (reason: string): boolean =>
+  [DATABASE_DEGRADED, DATABASE_STALLED, DATABASE_BUSY].some((reasons) => Object.hasOwn(reasons, reason));
+
 /** A condition can have no other, so the type checker finds a reason that lacks its explanation. */
 export type Reason = keyof (typeof PODS &
   typeof RELEASES &

@@ -1,4 +1,4 @@
-import { findCondition, isRestoring, type Problem, whyBlocked } from '@berth/application';
+import { findCondition, isDatabaseReason, isRestoring, type Problem, whyBlocked } from '@berth/application';
 import type { ReactNode } from 'react';
 import { withLocalTimes } from '@/ui/format.ts';
 import { Notice } from '@/ui/notice.tsx';
@@ -14,6 +14,9 @@ export function DatabaseNotices(): ReactNode {
   const { restore } = app.status.database ?? {};
   const isShownAsRestore = isRestoring(restore) && ready?.message === restore?.message;
   const isCause = ({ cause }: Problem): boolean => !!ready?.message.startsWith(cause);
+  // The app's own lack of memory is Stalled.
+  const isOwn = (each: Problem): boolean =>
+    isCause(each) || isDatabaseReason(each.reason) || (each.reason === 'OutOfMemory' && each.severity === 'Degraded');
   return (
     <>
       {blockedReason && (
@@ -25,9 +28,7 @@ export function DatabaseNotices(): ReactNode {
       {ready && ready.status !== 'True' && !isShownAsRestore && !app.status.problems?.some(isCause) && (
         <Notice tone="warn" title={withLocalTimes(ready.message)} />
       )}
-      {app.database.enable && (
-        <Problems only={(each) => isCause(each) || (each.severity === 'Degraded' && !each.process)} />
-      )}
+      {app.database.enable && <Problems only={isOwn} />}
       {app.status.database?.updatePending && (
         <Notice title="An update of the members' set-up waits" action={<ActionButton name="updateDatabase" />}>
           They run as an earlier Berth set them up, and go on working. The update replaces them one by one.
