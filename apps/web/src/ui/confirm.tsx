@@ -17,6 +17,7 @@ interface ConfirmProps {
   onClose: () => void;
   danger?: boolean;
   wide?: boolean;
+  closeLabel?: string;
   /** For what can't be undone: the text to type first. */
   mustType?: string | undefined;
   disabledReason?: string | undefined;

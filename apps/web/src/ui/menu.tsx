@@ -20,7 +20,15 @@ interface MenuProps {
   children: ReactElement;
 }
 
+/** The reason that disables the most actions, if that is several. */
+function sharedReason(actions: Action[]): string | undefined {
+  const reasons = actions.flatMap(({ disabledReason }) => disabledReason ?? []);
+  const count = (reason: string): number => reasons.filter((each) => each === reason).length;
+  return reasons.filter((reason) => count(reason) > 1).sort((a, b) => count(b) - count(a))[0];
+}
+
 export function Menu({ heading, actions, children }: MenuProps): ReactNode {
+  const shared = sharedReason(actions);
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
@@ -36,6 +44,11 @@ export function Menu({ heading, actions, children }: MenuProps): ReactNode {
               {heading}
             </DropdownMenu.Label>
           )}
+          {shared && (
+            <DropdownMenu.Label className="-mx-1 mb-1 border-b px-3 pt-1.5 pb-2 text-xs text-muted wrap-anywhere">
+              {shared}
+            </DropdownMenu.Label>
+          )}
           {actions.map((action) => (
             <DropdownMenu.Item
               key={action.label}
@@ -43,7 +56,7 @@ export function Menu({ heading, actions, children }: MenuProps): ReactNode {
               onSelect={action.run}
               className="cursor-pointer rounded-md px-2 py-1.5 outline-none data-disabled:cursor-not-allowed data-highlighted:bg-subtle"
             >
-              <ActionLabel action={action} />
+              <ActionLabel action={action} isExplained={action.disabledReason === shared} />
             </DropdownMenu.Item>
           ))}
         </DropdownMenu.Content>
@@ -52,13 +65,16 @@ export function Menu({ heading, actions, children }: MenuProps): ReactNode {
   );
 }
 
-export function ActionLabel({ action }: { action: Action }): ReactNode {
+/** `isExplained`: its reason is on the screen already. */
+export function ActionLabel({ action, isExplained }: { action: Action; isExplained?: boolean }): ReactNode {
   return (
     <span className={clsx('flex gap-2.5', action.disabledReason ? 'text-muted' : action.danger && 'text-bad')}>
       <action.icon className="mt-[3px] size-3.5 shrink-0 opacity-70" />
       <span>
         {action.label}
-        {action.disabledReason && <span className="block text-xs">{action.disabledReason}</span>}
+        {action.disabledReason && (
+          <span className={isExplained ? 'sr-only' : 'block text-xs'}>{action.disabledReason}</span>
+        )}
       </span>
     </span>
   );

@@ -1,4 +1,4 @@
-import { type Action, type Problem, WEB } from '@berth/application';
+import { type Action, outputNames, type Problem, WEB } from '@berth/application';
 import { problemsToShow } from '@berth/commands';
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -8,6 +8,7 @@ import { Button, ButtonLink } from '@/ui/button.tsx';
 import { Confirm } from '@/ui/confirm.tsx';
 import { withLocalTimes } from '@/ui/format.ts';
 import { Notice } from '@/ui/notice.tsx';
+import type { Tone } from '@/ui/status.tsx';
 import { ReasonLink } from '../help/reason-link.tsx';
 import { KeptOutputOf } from '../logs/kept-output.tsx';
 import { RollBackButton } from '../releases/rollback-dialog.tsx';
@@ -26,6 +27,10 @@ const NAMING: Partial<Record<Action, { label: string; warning?: string }>> = {
     warning: "A new cluster then restores this database's data, and no longer the other's.",
   },
 };
+
+/** A cancel stalls the Application, but someone meant it. */
+export const toneOfProblem = ({ severity, reason }: Problem): Tone =>
+  severity === 'Stalled' && reason !== 'ReleaseCancelled' ? 'bad' : 'warn';
 
 function CureButton({ name, value }: NonNullable<Problem['commands']>[number]): ReactNode {
   const [shown, ask, [isOpen, setOpen]] = [useCurrentApplication(), useAsk(), useState(false)];
@@ -57,21 +62,26 @@ function CureButton({ name, value }: NonNullable<Problem['commands']>[number]): 
 }
 
 function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
-  const { ref, denials } = useCurrentApplication();
-  const { severity, reason, cause, cure, commands = [], output, process = WEB } = problem;
-  const logs = output?.startsWith('process-') && (
+  const { ref, app, denials } = useCurrentApplication();
+  const { severity, cause, cure, commands = [], output } = problem;
+  // A failed release stands for the problem of its pods, which has the log and the better help.
+  const root = app.status.problems?.find((each) => cause.endsWith(`failed: ${each.cause}`)) ?? problem;
+  const { reason, process = WEB } = root;
+  const restore = reason === 'RestoreFailed' && severity === 'Degraded' && <ActionButton name="restore" />;
+  const logs = root.output === outputNames.process(process) && (
     <ButtonLink href={applicationPath(ref, 'logs', { process })} icon={ScrollText} disabledReason={denials.logs}>
       See the whole log
     </ButtonLink>
   );
   return (
     <Notice
-      tone={severity === 'Stalled' ? 'bad' : 'warn'}
+      tone={toneOfProblem(problem)}
       title={withLocalTimes(cause)}
       action={
-        (logs || commands.length > 0) && (
+        (logs || restore || commands.length > 0) && (
           <>
             {logs}
+            {restore}
             {commands.map((command) => (
               <CureButton key={command.name} {...command} />
             ))}
@@ -80,8 +90,7 @@ function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
       }
       below={output && !denials.logs && <KeptOutputOf name={output} height="max-h-44" />}
     >
-      <p>{withLocalTimes(cure)}</p>
-      <ReasonLink reason={reason} />
+      {withLocalTimes(cure)} <ReasonLink reason={reason} />
     </Notice>
   );
 }

@@ -1,26 +1,34 @@
-import { type KeptOutput, outputText, outputTitle } from '@berth/application';
+import { type KeptOutput, outputNames, outputText, RELEASE } from '@berth/application';
 import { useQuery } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
+import { ArrowDown, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/client/api.ts';
-import { Button } from '@/ui/button.tsx';
+import { Button, buttonClass } from '@/ui/button.tsx';
 import { Card } from '@/ui/card.tsx';
 import { download } from '@/ui/copy.tsx';
-import { withLocalTimes } from '@/ui/format.ts';
 import { Loaded } from '@/ui/states.tsx';
+import { Ago } from '@/ui/time.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 
 function Output({ output, height }: { output: KeptOutput; height: string }): ReactNode {
+  const { process, release, pod, container, exitCode, at } = output;
   const text = outputText(output);
+  const about = [release && `Release ${release}`, process === RELEASE ? 'command' : process].filter(Boolean);
   return (
     <figure aria-label="Kept output" className="overflow-clip rounded-md border bg-surface">
       <figcaption className="flex items-center gap-3 border-b py-1 pr-1 pl-3 text-xs text-muted">
-        <span className="min-w-0 flex-1 wrap-anywhere">{withLocalTimes(outputTitle(output))}</span>
+        <span className="min-w-0 flex-1 wrap-anywhere">
+          <span className="font-medium text-ink">{about.join(' · ')}</span> ·{' '}
+          {exitCode === undefined ? 'had not ended' : `exit ${exitCode}`} · <Ago of={at} />
+        </span>
+        <code className="truncate max-sm:hidden">
+          {pod}/{container}
+        </code>
         <Button
           variant="ghost"
           icon={Download}
           aria-label="Download this output"
-          onClick={() => download(`${output.pod}-${output.container}.log`, text)}
+          onClick={() => download(`${pod}-${container}.log`, text)}
         />
       </figcaption>
       <pre
@@ -43,6 +51,19 @@ export function KeptOutputOf({ name, height = 'max-h-72' }: { name: string; heig
   );
 }
 
+const ANCHOR = 'kept-output';
+
+/** The log fills the screen, and would hide that there is more below it. */
+export function KeptOutputsLink(): ReactNode {
+  return (
+    useCurrentApplication().app.status.outputs && (
+      <a href={`#${ANCHOR}`} className={buttonClass()}>
+        <ArrowDown className="size-3.5" /> Kept output
+      </a>
+    )
+  );
+}
+
 /** All that is kept, for a user who may read logs. */
 export function KeptOutputs(): ReactNode {
   const { ref, app } = useCurrentApplication();
@@ -50,12 +71,16 @@ export function KeptOutputs(): ReactNode {
   const { data = [] } = useQuery(api.application.outputs.queryOptions(ref, { enabled: hasAny }));
   if (!hasAny || data.length === 0) return null;
   // A release's failure is often its process's last crash too.
-  const distinct = data.filter(({ run }, index) => data.findIndex((each) => each.run === run) === index);
+  const isRepeat = ({ name, process, run }: KeptOutput): boolean =>
+    name === outputNames.process(process) && data.some((each) => each.run === run && each.name !== name);
+  const distinct = data.filter((output) => !isRepeat(output));
   return (
-    <Card title="Kept output" description="Of failed releases, and of each process's last crash or failed run.">
-      {distinct.map((output) => (
-        <Output key={output.name} output={output} height="max-h-72" />
-      ))}
-    </Card>
+    <div id={ANCHOR} className="scroll-mt-28">
+      <Card title="Kept output" description="Of failed releases, and of each process's last crash or failed run.">
+        {distinct.map((output) => (
+          <Output key={output.name} output={output} height="max-h-72" />
+        ))}
+      </Card>
+    </div>
   );
 }

@@ -11,7 +11,7 @@ import { Empty, Loaded } from '@/ui/states.tsx';
 import { useCurrentApplication } from '../application/context.ts';
 import { SearchBox } from '../applications/filter-controls.tsx';
 import { containerToShow, hasPrevious, podToShow, processOf } from './choose.ts';
-import { KeptOutputs } from './kept-output.tsx';
+import { KeptOutputs, KeptOutputsLink } from './kept-output.tsx';
 import { LogViewer } from './viewer.tsx';
 
 export function LogsPage(): ReactNode {
@@ -99,6 +99,7 @@ function Logs({ pods: all }: { pods: Outputs['application']['pods'] }): ReactNod
             onChange={(checked) => void setWanted({ previous: checked })}
           />
         )}
+        <KeptOutputsLink />
       </div>
       <LogViewer
         key={[pod.name, container.name, previous].join()}

@@ -53,7 +53,6 @@ function Details({ release, isNewest }: { release: Release; isNewest: boolean })
         </Notice>
       )}
       <StepList release={release} isNewest={isNewest} />
-      {number === app.status.release?.inProgress && <ActionButton name="cancelRelease" />}
       {job && (cleared || !output) && (
         <Part title="The command's log">
           <CommandLog job={job} isRunning={phase === 'Running'} />
@@ -107,16 +106,17 @@ export function Entry({ release, isNewest, onRollBack }: EntryProps): ReactNode 
               <Ago of={createdAt} />
             </span>
           </Collapsible.Trigger>
-          {!matchesSpec && (
-            <Button
-              icon={Undo2}
-              className="absolute top-3.5 right-4"
-              disabledReason={whyNot(shown, rollback)}
-              onClick={onRollBack}
-            >
-              Roll back
-            </Button>
-          )}
+          <div className="absolute top-3.5 right-4">
+            {number === app.status.release?.inProgress ? (
+              <ActionButton name="cancelRelease" label="Cancel" />
+            ) : (
+              !matchesSpec && (
+                <Button icon={Undo2} disabledReason={whyNot(shown, rollback)} onClick={onRollBack}>
+                  Roll back
+                </Button>
+              )
+            )}
+          </div>
         </div>
         <Collapsible.Content className="space-y-4 border-t bg-canvas p-4 md:pl-10">
           <Details release={release} isNewest={isNewest} />

@@ -1,9 +1,11 @@
 import { deploy } from '@berth/commands';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { client } from '@/client/api.ts';
+import { api, client } from '@/client/api.ts';
 import { Confirm } from '@/ui/confirm.tsx';
 import { Field, Input } from '@/ui/inputs.tsx';
 import { ManagedWarning } from '../../editor/managed-warning.tsx';
+import type { Release } from '../../releases/steps.ts';
 import { useCurrentApplication } from '../context.ts';
 import type { ActionDialogProps } from './dialogs.tsx';
 import { whyNot } from './why-not.ts';
@@ -18,7 +20,7 @@ export function DeployDialog(props: ActionDialogProps): ReactNode {
     <Confirm
       {...props}
       title={`Deploy an image to ${ref.name}`}
-      description="The first container gets it, and so does every other that has the same image."
+      description="It makes a new release. The first container gets the image, and so does any other that shares its present one."
       verb="Deploy"
       done={`Deploying ${image}`}
       disabledReason={props.disabledReason ?? error}
@@ -32,17 +34,33 @@ export function DeployDialog(props: ActionDialogProps): ReactNode {
   );
 }
 
+function describeCancel(releases: Release[], number = 0): string {
+  const { phase, command } = releases.find((each) => each.number === number) ?? {};
+  if (!phase) return '';
+  if (phase === 'Pending') return 'Its command never starts, and no pod gets it.';
+  const canGoBack = releases.some(
+    (each) => each.number < number && each.phase === 'Succeeded' && each.unproven !== 'idle',
+  );
+  const pods = canGoBack
+    ? 'Its pods give way to the last good release.'
+    : 'Its pods stay, as no earlier release has run.';
+  const effect = phase === 'Running' ? 'Its command is stopped, and no pod gets it.' : pods;
+  return command ? `${effect} What the command has done, such as a migration, is not undone.` : effect;
+}
+
 export function CancelReleaseDialog(props: ActionDialogProps): ReactNode {
   const { ref, app } = useCurrentApplication();
   const [number] = useState(app.status.release?.inProgress);
+  const { data: releases = [] } = useQuery(api.release.list.queryOptions(ref));
   const hasMovedOn = number !== app.status.release?.inProgress;
   return (
     <Confirm
       {...props}
       danger
       title={`Cancel release ${number}?`}
-      description="Its command is stopped, and its pods give way to the last good release. What the command has done, such as a migration, is not undone. The spec stays as it is."
+      description={`${describeCancel(releases, number)} The spec stays as it is.`}
       verb="Cancel the release"
+      closeLabel="Let it go on"
       done="Asked to cancel the release"
       disabledReason={props.disabledReason ?? (hasMovedOn ? `Release ${number} is no longer under way.` : undefined)}
       run={() => client.application.act.mutate({ ...ref, action: 'cancelRelease' })}

@@ -5,6 +5,7 @@ import { humanize, withLocalTimes } from '@/ui/format.ts';
 import { Status, type Tone } from '@/ui/status.tsx';
 import { Age } from '@/ui/time.tsx';
 import { useCurrentApplication } from '../context.ts';
+import { toneOfProblem } from '../problems.tsx';
 
 const parts: [ConditionType, string][] = [
   ['DeploymentReady', 'Workload'],
@@ -16,12 +17,17 @@ const parts: [ConditionType, string][] = [
 
 export function Conditions(): ReactNode {
   const { app } = useCurrentApplication();
-  const isProblem = ({ message }: Condition): boolean =>
-    !!app.status.problems?.some(({ cause }) => message.includes(cause));
+  const { problems = [], ingress } = app.status;
+  // The problems and the Details have said the rest.
+  const newsOf = ({ message }: Condition): string => {
+    const own = message.replace(ingress?.message ?? '', '').trim();
+    return problems.some(({ cause }) => own.includes(cause)) ? '' : own;
+  };
   const toneOf = ({ status, reason, observedGeneration }: Condition): Tone => {
     if (observedGeneration !== app.generation) return 'neutral';
     if (status === 'True') return reason === 'Degraded' ? 'warn' : 'good';
-    if (app.status.problems?.some((each) => each.severity === 'Stalled' && each.reason === reason)) return 'bad';
+    const problem = problems.find((each) => each.severity === 'Stalled' && each.reason === reason);
+    if (problem) return toneOfProblem(problem);
     return app.suspend ? 'paused' : 'busy';
   };
   const rows = parts.flatMap(([type, label]) => {
@@ -43,8 +49,8 @@ export function Conditions(): ReactNode {
             <span title={row.reason}>
               <Status tone={toneOf(row)}>{humanize(row.reason)}</Status>
             </span>
-            <span className="wrap-anywhere text-muted max-sm:order-last max-sm:col-span-2">
-              {isProblem(row) ? 'See above.' : withLocalTimes(row.message)}
+            <span className="wrap-anywhere text-muted max-sm:order-last max-sm:col-span-2 max-sm:empty:hidden">
+              {withLocalTimes(newsOf(row))}
             </span>
             <span className="text-muted">
               <Age of={row.lastTransitionTime} />

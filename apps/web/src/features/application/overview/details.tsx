@@ -1,4 +1,4 @@
-import { names } from '@berth/application';
+import { type ApplicationStatus, hasStopped, names } from '@berth/application';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { applicationPath } from '@/client/routes.ts';
@@ -7,10 +7,18 @@ import { withLocalTimes } from '@/ui/format.ts';
 import { Ago } from '@/ui/time.tsx';
 import { useCurrentApplication } from '../context.ts';
 
+function describeLatest({ current, latest, phase, watchUntil }: NonNullable<ApplicationStatus['release']>): string {
+  if (current !== latest) return current ? `is not out: the pods run release ${current}` : 'is not out';
+  if (hasStopped(phase)) return phase === 'Cancelled' ? 'was cancelled' : 'failed';
+  if (phase === 'RollingOut') return 'is rolling out';
+  return watchUntil ? withLocalTimes(`is watched until ${watchUntil}`) : '';
+}
+
 export function Details(): ReactNode {
   const { ref, app, resource } = useCurrentApplication();
   const { containers } = app.template.spec;
-  const { ingress, release } = app.status;
+  const { ingress, release, problems = [] } = app.status;
+  const warning = problems.some(({ cause }) => ingress?.message?.includes(cause)) ? undefined : ingress?.message;
   const declared = containers.flatMap((container) => container.ports ?? []).map(({ containerPort }) => containerPort);
   const ports = app.service.enable ? (app.service.ports?.map(({ port }) => port) ?? declared) : [];
   const lines = (texts: string[]): ReactNode =>
@@ -31,15 +39,7 @@ export function Details(): ReactNode {
             <Link href={applicationPath(ref, 'releases')} className="link">
               Release {release.latest}
             </Link>
-            {release.watchUntil && release.current === release.latest && (
-              <span className="text-muted"> {withLocalTimes(`is watched until ${release.watchUntil}`)}</span>
-            )}
-            {release.current !== release.latest && (
-              <span className="text-muted">
-                {' '}
-                is not out{release.current && `: the pods run release ${release.current}`}
-              </span>
-            )}
+            <span className="text-muted"> {describeLatest(release)}</span>
           </DescriptionItem>
         )}
         {app.status.url && (
@@ -47,7 +47,7 @@ export function Details(): ReactNode {
             <a href={app.status.url} target="_blank" rel="noreferrer" className="link">
               {app.status.url}
             </a>
-            {ingress?.message && <p className="text-xs/5 text-warn">{ingress.message}</p>}
+            {warning && <p className="text-xs/5 text-warn">{warning}</p>}
             {ingress?.address && <p className="text-xs/5 text-muted">Served at {ingress.address}</p>}
           </DescriptionItem>
         )}

@@ -19,13 +19,14 @@ const runs = { Running: ['busy', 'Running'], Succeeded: ['good', 'Succeeded'], F
 interface StateProps {
   process: ProcessStatus;
   isPaused: boolean;
+  /** Its message is then among the problems. */
+  isStalled: boolean;
   timeZone?: string;
 }
 
-function State({ process, isPaused, timeZone }: StateProps): ReactNode {
-  const { health } = useCurrentApplication();
+function State({ process, isPaused, isStalled, timeZone }: StateProps): ReactNode {
   const { ready, message, schedule, lastRun, replicas = 0, readyReplicas = 0 } = process;
-  const tone: Tone = ready ? (isPaused ? 'paused' : 'good') : health.state === 'failing' ? 'bad' : 'busy';
+  const tone: Tone = ready ? (isPaused ? 'paused' : 'good') : isStalled ? 'bad' : 'busy';
   return (
     <div className="flex min-w-0 flex-wrap gap-x-4 gap-y-1 max-sm:order-last max-sm:col-span-2">
       <Status tone={tone}>
@@ -41,7 +42,7 @@ function State({ process, isPaused, timeZone }: StateProps): ReactNode {
           </span>
         </Status>
       )}
-      {!ready && <p className="basis-full wrap-anywhere text-muted">{withLocalTimes(message)}</p>}
+      {!ready && !isStalled && <p className="basis-full wrap-anywhere text-muted">{withLocalTimes(message)}</p>}
     </div>
   );
 }
@@ -54,6 +55,8 @@ export function Processes(): ReactNode {
   const processes = Object.entries(app.status.processes ?? {});
   if (processes.length === 0) return null;
   const whyFixed = (name: string): string | undefined => whyNot(shown, scale, { counts: [[name, undefined]] });
+  const isStalled = (name: string): boolean =>
+    !!app.status.problems?.some(({ process, severity }) => process === name && severity === 'Stalled');
   // The spec's time zone is in force only once its release is.
   const isSpecOut = app.status.release?.current === app.status.release?.latest;
   const zoneOf = (name: string): string | undefined =>
@@ -83,7 +86,7 @@ export function Processes(): ReactNode {
               >
                 {name}
               </Link>
-              <State process={process} isPaused={isPaused} timeZone={zoneOf(name)} />
+              <State process={process} isPaused={isPaused} isStalled={isStalled(name)} timeZone={zoneOf(name)} />
               <span className="-mr-2 flex">
                 {process.schedule && (
                   <Button

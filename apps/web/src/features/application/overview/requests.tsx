@@ -1,7 +1,7 @@
-import type { RequestStatus } from '@berth/application';
+import { type RequestStatus, subjectOf } from '@berth/application';
 import type { ReactNode } from 'react';
 import { Card } from '@/ui/card.tsx';
-import { withLocalTimes } from '@/ui/format.ts';
+import { capitalize, withLocalTimes } from '@/ui/format.ts';
 import { Status, type Tone } from '@/ui/status.tsx';
 import { useCurrentApplication } from '../context.ts';
 
@@ -13,19 +13,22 @@ const tones: Record<RequestStatus['phase'], Tone> = {
   Refused: 'warn',
 };
 
+const titleOf = (action: string, value: string): string =>
+  action === 'restore' && subjectOf(value) === 'cancel' ? 'Cancel restore' : capitalize(action.replaceAll('-', ' '));
+
 export function Requests(): ReactNode {
   const requests = Object.entries(useCurrentApplication().app.status.requests ?? {});
   if (requests.length === 0) return null;
   return (
     <Card flush title="Requests" description="The newest of each kind.">
       <ul className="divide-y">
-        {requests.map(([action, { phase, message }]) => (
+        {requests.map(([action, { value, phase, message }]) => (
           <li
             key={action}
             aria-label={`Request ${action}`}
             className="grid gap-x-4 gap-y-1 px-4 py-3 max-sm:grid-cols-2 sm:grid-cols-[7rem_11rem_minmax(0,1fr)]"
           >
-            <span className="font-medium first-letter:uppercase">{action.replaceAll('-', ' ')}</span>
+            <span className="font-medium">{titleOf(action, value)}</span>
             <span>
               <Status tone={tones[phase]}>{phase}</Status>
             </span>

@@ -24,7 +24,7 @@ const addPort = (protocol) => (values) => values.containers[0].ports.push({ ...n
 
 test('processes and the release are typed, and clearing them leaves nothing behind', () => {
   const typed = edit(shop(), (values) => {
-    values.release = { command: 'python manage.py migrate', timeout: '5m', rollback: true };
+    values.release = { command: 'python manage.py migrate', timeout: '5m', watch: '30s', rollback: true };
     values.minReadySeconds = '0';
     values.processes = [
       row({ name: ' worker ', command: `sh -c 'work --all'`, replicas: '2' }),
@@ -35,7 +35,7 @@ test('processes and the release are typed, and clearing them leaves nothing behi
   expect(findProblems(typed)).toEqual([]);
   expect(typed.manifest).toEqual(
     shop({
-      release: { command: ['python', 'manage.py', 'migrate'], timeout: '5m', rollback: true },
+      release: { command: ['python', 'manage.py', 'migrate'], timeout: '5m', watch: '30s', rollback: true },
       minReadySeconds: 0,
       processes: {
         worker: { command: ['sh', '-c', 'work --all'], replicas: 2 },
@@ -44,7 +44,11 @@ test('processes and the release are typed, and clearing them leaves nothing behi
       },
     }),
   );
-  const blank = { release: { command: '', timeout: '', rollback: false }, minReadySeconds: '', processes: [] };
+  const blank = {
+    release: { command: '', timeout: '', watch: '', rollback: false },
+    minReadySeconds: '',
+    processes: [],
+  };
   expect(edit(typed.manifest, (values) => Object.assign(values, blank)).manifest).toEqual(shop());
 });
 
