@@ -180,7 +180,19 @@ withOwnStatus(
         message: 'Failing since 2026-01-02T12:00:00Z. Free some room.',
       },
     ];
-    const status = JSON.stringify({ status: { conditions, database: { updatePending: true } } });
+    const problems = [
+      {
+        reason: 'BackupFailed',
+        severity: 'Degraded',
+        cause: 'Failing since 2026-01-02T12:00:00Z.',
+        cure: 'Free some room.',
+        commands: [{ name: 'backup' }],
+      },
+      { reason: 'HostShared', severity: 'Degraded', cause: 'Its host is shared.', cure: 'Choose another.' },
+    ];
+    const status = JSON.stringify({
+      status: { observedGeneration: 1, conditions, problems, database: { updatePending: true } },
+    });
     await ns.kubectl('patch', 'application', 'shop', '--subresource=status', '--type=merge', '-p', status);
 
     await page.goto('/');
@@ -188,21 +200,28 @@ withOwnStatus(
     await expect(rows(page, 'Applications')).toHaveText([/shop.*DegradedBackup failed/]);
     await page.getByRole('link', { name: 'shop' }).click();
     await expect(health(page)).toHaveText('Degraded');
-    await expect(card(page, 'Summary')).toContainText(/Backup failedFailing since Jan \d, 2026.*Free some room/);
+    await expect(card(page, 'Summary')).toContainText(
+      /^Failing since Jan \d, 2026.*Free some room.*Back up nowIts host is shared/,
+    );
     await openTab(page, 'Database');
     await expect(page.getByText("An update of the members' set-up waits")).toBeVisible();
     await expect(page.getByText('Free some room')).toBeVisible();
+    await expect(page.getByText('Its host is shared')).toBeHidden();
     await expectAccessible(page);
     await button(page, 'Update the members').click();
     await confirm(page, 'Update');
     expect((await ns.get('application', 'shop')).metadata.annotations).toHaveProperty(['delivion.io/update-database']);
 
     const gone = { ...holds, type: 'DatabaseReady', status: 'False', reason: 'DataLost', message: 'The data is gone.' };
-    const lost = JSON.stringify({ status: { conditions: [gone], database: { startEmpty: '7311' } } });
+    const commands = [{ name: 'startEmpty', value: '7311' }];
+    const problem = { reason: 'DataLost', severity: 'Stalled', cause: gone.message, cure: 'Restore it.', commands };
+    const lost = JSON.stringify({
+      status: { conditions: [gone], problems: [problem], database: { startEmpty: '7311' } },
+    });
     await ns.kubectl('patch', 'application', 'shop', '--subresource=status', '--type=merge', '-p', lost);
     await button(page, 'Start with an empty database').click();
     await confirm(page, 'Start empty');
-    expect((await ns.get('application', 'shop')).metadata.annotations['delivion.io/start-empty']).toBe('7311');
+    expect((await ns.get('application', 'shop')).metadata.annotations['delivion.io/start-empty']).toMatch(/^7311#/);
   },
 );
 
@@ -239,8 +258,16 @@ withOwnStatus(
       /schedule \d+ [1-4] .*other databases: reports.*lost with the namespace/,
     );
 
+    await button(page, 'Cancel the restore').click();
+    await eventually(async () => (await asked('restore')).startsWith('cancel#'));
+    const message = 'Importing the dump was cancelled, and the data is as it was.';
+    await show({ restore: { phase: 'Failed', cancelled: true, message, endedAt: now } });
+    await expect(page.getByRole('status').filter({ hasText: 'cancelled' })).toHaveText(message);
+    await expect(page.getByRole('main')).not.toContainText(/failed/i);
+
     await show({
       restore: {
+        cancelled: null,
         phase: 'Succeeded',
         message: 'Imported the dump.',
         endedAt: now,
@@ -263,7 +290,7 @@ withOwnStatus(
       await button(page, `Delete ${name}`).click();
       await field(page, 'Type shop to confirm').fill('shop');
       await confirm(page, 'Delete');
-      expect(await asked('discard')).toBe(name);
+      expect(await asked('discard')).toMatch(new RegExp(`^${name}#`));
     }
 
     await ns.create({

@@ -9,11 +9,18 @@ test('a starting point fills in the form, and a failure links to its help', asyn
   await field(page, 'Image').fill('localhost/absent:1');
   await button(page, 'Review').click();
   await confirm(page, 'Create');
+  // An image that may be pulled gets a minute to arrive.
+  const path = '/spec/template/spec/containers/0/imagePullPolicy';
+  await ns.patch('application', 'hello', [{ op: 'add', path, value: 'Never' }]);
   await expect(health(page)).toHaveText('Failing');
   expect((await ns.get('application', 'hello')).spec).toMatchObject({ replicas: 2, healthCheck: '/' });
 
-  const [help] = await Promise.all([page.waitForEvent('popup'), page.getByRole('link', { name: /^Help: / }).click()]);
-  await expect(help.locator(new URL(help.url()).hash)).toBeInViewport();
+  const [help] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.getByRole('link', { name: 'Help: Image pull failed' }).click(),
+  ]);
+  await expect(help).toHaveURL(/#ImagePullFailed$/);
+  await expect(help.locator('#ImagePullFailed')).toBeInViewport();
   await expect(help.locator('#ImagePullFailed')).toContainText('imagePullSecrets');
   await expectAccessible(help);
 });

@@ -58,13 +58,17 @@ test('after a restart, the history has what happened meanwhile, and a rollback i
   ns,
   berth,
 }) => {
-  const shop = (image: string) =>
-    application('shop', { replicas: 0 }, { image, env: [{ name: 'API_KEY', value: 'k' }] });
-  await ns.apply([shop('nginx:1.27'), application('blog', { replicas: 0 })]);
+  const counts = (worker: number, nightly: number) => ({
+    worker: { replicas: worker },
+    nightly: { schedule: '0 0 30 2 *', replicas: nightly },
+  });
+  const shop = (image: string, processes: object) =>
+    application('shop', { replicas: 0, processes }, { image, env: [{ name: 'API_KEY', value: 'k' }] });
+  await ns.apply([shop('nginx:1.27', counts(0, 1)), application('blog', { replicas: 0 })]);
   for (const name of ['shop', 'blog']) await ns.condition('application', name, 'Ready');
   await page.goto('about:blank');
   await berth.stop();
-  await ns.apply(shop('nginx:latest'));
+  await ns.apply(shop('nginx:latest', counts(1, 0)));
   await ns.delete('application', 'blog');
   await berth.start();
 
@@ -75,7 +79,8 @@ test('after a restart, the history has what happened meanwhile, and a rollback i
   await button(rows(page, 'Revisions').last(), 'Roll back').click();
   await expect(page.getByRole('dialog')).toContainText('+nginx:1.27');
   await confirm(page, 'Roll back');
-  expect((await ns.get('application', 'shop')).spec).toEqual(shop('nginx:1.27').spec);
+  // As on the Releases tab, the worker keeps its count and the schedule stays paused.
+  expect((await ns.get('application', 'shop')).spec).toEqual(shop('nginx:1.27', counts(1, 0)).spec);
 });
 
 test('a repeating failure is one row with a count, and older records are a click away', async ({ page, ns }) => {

@@ -2,16 +2,20 @@ import { button, card, confirm, field, health, openTab, rows } from '../fixtures
 import { expect, expectAccessible, test } from '../fixtures/test.ts';
 
 // It ends with the code that the test gives it, so each step can be seen. It outlives the exec that brings the code.
-const MIGRATE = `sh -c 'echo "migrating <b>$VERSION"; until [ -s /tmp/end ]; do sleep 0.1; done; read pid code < /tmp/end; while [ -e /proc/$pid ]; do sleep 0.1; done; exit $code'`;
+const MIGRATE = `sh -c 'trap "exit 143" TERM; echo "migrating <b>$VERSION"; until [ -s /tmp/end ]; do sleep 0.1; done; read pid code < /tmp/end; while [ -e /proc/$pid ]; do sleep 0.1; done; exit $code'`;
 
-test('an app with processes is released from the form, fails, is retried and rolled back', async ({ page, ns }) => {
+test('an app with processes is released from the form, fails, is retried, rolled back and cancelled', async ({
+  page,
+  ns,
+}) => {
   const release = (number: number) => page.getByRole('listitem', { name: `Release ${number}`, exact: true });
   const steps = (number: number) => field(release(number), 'Steps').getByRole('listitem');
   const process = (name: string) => card(page, 'Processes').getByRole('listitem', { name });
+  const requests = card(page, 'Requests').getByRole('listitem');
   const live = () => ns.get('application', 'shop');
 
   async function endCommand(number: number, version: string, code: number, job = `shop-release-${number}`) {
-    await expect(steps(number)).toHaveText([/Done$/, /In progress/, /Not yet$/]);
+    await expect(steps(number)).toHaveText([/Done$/, /In progress/, /Not yet$/, /Not yet$/]);
     await expect(release(number).getByRole('log')).toContainText(`migrating <b>${version}`);
     await ns.exec(`job/${job}`, 'sh', '-c', `echo $$ ${code} > /tmp/end`);
   }
@@ -27,6 +31,7 @@ test('an app with processes is released from the form, fails, is retried and rol
     await field(page, 'Value').fill('one');
     await field(page, 'Release command').fill(MIGRATE);
     await field(page, 'Ready for at least (s)').fill('0');
+    await field(page, 'Watch').fill('1h');
     const [worker, nightly] = [card(page, 'Process 1'), card(page, 'Process 2')];
     await button(page, 'Add process').click();
     await field(worker, 'Process name').fill('worker');
@@ -55,9 +60,12 @@ test('an app with processes is released from the form, fails, is retried and rol
   await test.step("the steps and the command's log are live", async () => {
     await openTab(page, 'Releases');
     await endCommand(1, 'one', 0);
-    await expect(steps(1)).toHaveText([/Done$/, /Done$/, /Done$/]);
+    await expect(steps(1)).toHaveText([/Done$/, /Done$/, /Done$/, /^Watch for crashes until .*In progress/]);
     await expect(release(1)).toContainText(/CurrentSucceedednginx:1.27The first release.*\(dashboard\)/);
     await expect(health(page)).toHaveText('Ready');
+    expect((await live()).spec.release.watch).toBe('1h');
+    await ns.patch('application', 'shop', { spec: { release: { watch: '0s' } } });
+    await expect(steps(1)).toHaveText([/Done$/, /Done$/, /Done$/, /Done$/]);
   });
   const { template } = (await live()).spec;
 
@@ -65,8 +73,9 @@ test('an app with processes is released from the form, fails, is retried and rol
     const path = '/spec/template/spec/containers/0/env/0/value';
     await ns.patch('application', 'shop', [{ op: 'add', path, value: 'two' }]);
     await endCommand(2, 'two', 3);
-    await expect(steps(2)).toHaveText([/Done$/, /Failed$/, /Not started$/]);
+    await expect(steps(2)).toHaveText([/Done$/, /Failed$/, /Not started$/, /Not started$/]);
     await expect(release(2)).toContainText(/env\[VERSION\]: two.*exited with code 3/);
+    await expect(field(release(2), 'Kept output')).toContainText('migrating <b>two');
     await expect(release(1)).toContainText('Current');
     await expectAccessible(page);
     await button(release(2), 'Retry').click();
@@ -84,6 +93,7 @@ test('an app with processes is released from the form, fails, is retried and rol
     await button(process('nightly'), 'Run now').click();
     await expect(process('worker')).toContainText('2 of 2 ready');
     await expect(process('nightly')).toContainText('Succeeded');
+    await expect(requests).toHaveText([/^Retry.*SucceededRelease 2 is out/, /^Run.*Succeeded/]);
     await expectAccessible(page);
     await process('nightly').getByRole('link').click();
     await expect(page.getByRole('log')).toContainText('tidied two');
@@ -101,5 +111,17 @@ test('an app with processes is released from the form, fails, is retried and rol
     await expect(release(3).getByRole('log')).toContainText('migrating <b>one');
     const { spec } = await live();
     expect([spec.template, spec.healthCheck, spec.processes.worker.replicas]).toEqual([template, '/', 2]);
+  });
+
+  await test.step('a release whose command runs is cancelled, which is no failure', async () => {
+    await button(release(3), 'Cancel').click();
+    await expect(page.getByRole('dialog')).toContainText('Its command is stopped, and no pod gets it.');
+    await confirm(page, 'Cancel the release');
+    await expect(steps(3)).toHaveText([/Done$/, /Cancelled$/, /Not started$/, /Not started$/]);
+    await expect(release(2)).toContainText('Current');
+    await openTab(page, 'Overview');
+    await expect(requests.first()).toHaveText(/^Cancel.*SucceededRelease 3 is cancelled. Release 2 runs/);
+    await expect(card(page, 'Summary')).toContainText(/Release 3 was cancelled.*stays on release 2/);
+    await expect(card(page, 'Summary')).not.toContainText(/failed/i);
   });
 });

@@ -7,6 +7,7 @@ import {
   confirm,
   field,
   health,
+  openSection,
   openTab,
   pathOf,
   rows,
@@ -15,7 +16,20 @@ import { expect, expectAccessible, test } from '../fixtures/test.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
-test('a crashing app says why at once, and its text is shown as text', async ({ page, ns }) => {
+const shop = (image: string, fault: string, spec: object = {}) =>
+  application(
+    'shop',
+    { release: { rollback: true, watch: '0s' }, ...spec },
+    {
+      image,
+      imagePullPolicy: 'Never',
+      command: ['sh', '-c', fault ? `echo ${fault}; exit 3` : 'touch /tmp/up; exec sleep 3600'],
+      ports: [{ containerPort: 80 }],
+      readinessProbe: { exec: { command: ['test', '-e', '/tmp/up'] }, periodSeconds: 1 },
+    },
+  );
+
+test('a failure says why at once, shows its text as text, and keeps it after a rollback', async ({ page, ns }) => {
   // The first run crashes. The second stays up but never gets ready, so the two logs differ.
   const script = `if [ -e /state/ran ]; then echo second run; exec sleep 3600; fi; touch /state/ran; echo '${MARKUP}'; exit 3`;
   const flaky = application(
@@ -28,7 +42,11 @@ test('a crashing app says why at once, and its text is shown as text', async ({ 
     },
   );
   Object.assign(flaky.spec.template.spec, { volumes: [{ name: 'state', emptyDir: {} }] });
-  await ns.apply([flaky, application('crash', {}, { command: ['sh', '-c', 'echo no config found; exit 3'] })]);
+  await ns.apply([
+    flaky,
+    application('crash', {}, { command: ['sh', '-c', 'echo no config found; exit 3'] }),
+    shop('nginx:1.27', ''),
+  ]);
 
   const response = await page.goto(pathOf(ns, 'flaky'));
   expect(response?.headers()['content-security-policy']).toMatch(/script-src [^;]*'nonce-/);
@@ -44,7 +62,7 @@ test('a crashing app says why at once, and its text is shown as text', async ({ 
   await page.goto(pathOf(ns, 'crash'));
   await expect(health(page)).toHaveText('Failing');
   await expect(card(page, 'Summary')).toContainText(/code 3/);
-  await expect(card(page, 'Summary')).toContainText('no config found');
+  await expect(field(card(page, 'Summary'), 'Kept output')).toContainText('no config found');
   await expectAccessible(page);
   await page.getByRole('link', { name: 'See the whole log' }).click();
   await expect(page.getByRole('log')).toContainText('no config found');
@@ -53,6 +71,64 @@ test('a crashing app says why at once, and its text is shown as text', async ({ 
   await expect(page.getByRole('table')).toContainText('Back-off restarting');
   await expect(page.getByRole('table')).not.toContainText('Scheduled');
   await expectAccessible(page);
+
+  const summary = card(page, 'Summary');
+  const problems = summary.locator('> *');
+  const release = (number: number) => page.getByRole('listitem', { name: `Release ${number}`, exact: true });
+  await page.goto(pathOf(ns, 'shop'));
+  await expect(health(page)).toHaveText('Ready');
+
+  await test.step('each problem is a cause, its output and a button, the worst first', async () => {
+    const ingress = { host: `${ns.name}.example.com`, tlsSecretName: 'absent' };
+    await ns.apply(shop('nginx:1.14.2', 'no config found', { ingress }));
+    await expect(problems).toHaveText([
+      /^Release 2 failed.*exit code 3.*went back to release 1.*no config found/,
+      /^The Secret absent/,
+    ]);
+    await expect(problems.first().getByRole('button')).toContainText(['Retry', 'Roll back']);
+    await expect(rows(page, 'Pods')).toHaveText([/Running/]);
+    await expect(page.getByText('exit code 3')).toHaveCount(1);
+    await expect(page.getByRole('main')).not.toContainText('kubectl');
+    await expect(card(page, 'Details')).toContainText(/nginx:1.27.*Release 2 is not out/);
+    await expectAccessible(page);
+  });
+
+  await test.step('the output outlives its pod', async () => {
+    await openTab(page, 'Logs');
+    await expect(field(card(page, 'Kept output'), 'Kept output')).toHaveText([
+      /^Release 2 · web · exit 3.*no config found/,
+    ]);
+    await page.getByRole('link', { name: 'Kept output' }).click();
+    await expect(card(page, 'Kept output')).toBeInViewport({ ratio: 1 });
+    await openTab(page, 'Releases');
+    await expect(field(release(2), 'Kept output')).toContainText('no config found');
+  });
+
+  await test.step("a deployed image that fails in another way doesn't get that output", async () => {
+    await chooseAction(page, 'Deploy an image');
+    await field(page, 'Image').fill('Shop:1');
+    await expect(field(page, 'Image')).toHaveAccessibleDescription(/lower-case name/);
+    await expect(button(page, 'Deploy')).toBeDisabled();
+    await field(page, 'Image').fill('localhost/absent:1');
+    await confirm(page, 'Deploy');
+    await expect(release(3)).toContainText(/Rolled back.*can't be pulled/);
+    await expect(field(page, 'Kept output')).toHaveCount(0);
+    await openTab(page, 'Overview');
+    await expect(problems.first()).toContainText(/^Release 3 failed.*can't be pulled/);
+    await expect(field(page, 'Kept output')).toHaveCount(0);
+  });
+
+  await test.step('the list has the image that runs, and the button puts it back into the spec', async () => {
+    await openSection(page, 'Applications');
+    const row = rows(page, 'Applications').filter({ hasText: 'shop' });
+    await expect(row).toHaveText(/Rolled back.*nginx:1.27/);
+    await expect(row).toHaveAttribute('title', /^Release 3 failed(?!.*kubectl)/s);
+    await page.goBack();
+    await button(summary, 'Roll back').click();
+    await expect(page.getByRole('dialog')).toContainText(/Roll back to release 1.*\+nginx:1.27/s);
+    await confirm(page, 'Roll back');
+    await expect(problems).toHaveText([/^The Secret absent/]);
+  });
 });
 
 /** Berth's way to the cluster also serves metrics.k8s.io, so that no other test's cluster has it. */
@@ -130,6 +206,10 @@ withMetrics(
       await confirm(page, 'Suspend');
       await expect(health(page)).toHaveText('Suspended');
       await expect(button(page, 'Restart')).toBeDisabled();
+      await button(page, 'More actions').click();
+      await expect(page.getByRole('menuitem', { name: /^Refresh the secret.*suspended/ })).toBeDisabled();
+      await expect(page.getByRole('menu')).toContainText(/^The Application is suspended/);
+      await page.keyboard.press('Escape');
       expect((await ns.get('application', 'shop')).spec.suspend).toBe(true);
       await button(page, 'Resume').click();
       await expect(health(page)).toHaveText('Ready');
