@@ -46,7 +46,14 @@ export function databaseApp(ns, name) {
         apiVersion: 'delivion.io/alpha1',
         kind: 'Application',
         metadata: { name },
-        spec: { template: PSQL_TEMPLATE, minReadySeconds: 0, database: { spec: withoutNightlyDump(spec) }, ...rest },
+        // The end of a watch would be a write at some moment of a long test.
+        spec: {
+          template: PSQL_TEMPLATE,
+          minReadySeconds: 0,
+          release: { watch: '0s' },
+          database: { spec: withoutNightlyDump(spec) },
+          ...rest,
+        },
       }),
     /** For the moments in which a Service's route lags behind its pods. */
     query: (query) => eventually(() => sql(query)),

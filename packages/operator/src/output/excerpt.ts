@@ -4,7 +4,7 @@ import { withoutSecrets } from './secrets.ts';
 /** More is read than is kept, so that no cut goes through a secret before it is hidden. */
 const READ_BYTES = 4 * KEPT_OUTPUT_BYTES;
 
-type Excerpt = Pick<KeptOutput, 'start' | 'skippedBytes' | 'end'>;
+export type Excerpt = Pick<KeptOutput, 'start' | 'skippedBytes' | 'end'>;
 
 function first(bytes: Buffer, most: number): string {
   const part = bytes.subarray(0, most);

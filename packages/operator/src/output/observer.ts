@@ -5,7 +5,7 @@ import { isKubeError, type KubeClient, keyOf, kinds, pathOf } from '@berth/kube'
 import type { Observer, ObserverContext, Reader, Values } from '@berth/plan';
 import { readHistory } from '../release/history.ts';
 import { readWorkloads } from '../release/rollout.ts';
-import { excerptOf } from './excerpt.ts';
+import { type Excerpt, excerptOf } from './excerpt.ts';
 import { knownSecrets } from './secrets.ts';
 import { type Wanted, wantedOfProcesses, wantedOfRelease } from './wanted.ts';
 
@@ -26,17 +26,22 @@ interface Attempt extends Pick<Wanted, 'run' | 'release'> {
 }
 
 async function readOutput(client: KubeClient, app: Application, wanted: Wanted): Promise<KeptOutput> {
-  const { pod: cached, isPrevious, exit, ...about } = wanted;
+  const { pod: cached, exit, ...about } = wanted;
   // The cache has no pod's variables.
   const pod = await client.get(kinds.pod, cached.metadata);
   if (!pod) throw new Error('The pod is gone.');
   const secrets = await knownSecrets(client, app, pod);
-  const log = await client.stream({
-    path: pathOf(kinds.pod, pod.metadata, 'log'),
-    query: { container: wanted.container, previous: isPrevious || undefined },
-    signal: AbortSignal.timeout(READ_MS),
-  });
-  const excerpt = await excerptOf(log, secrets);
+  const read = async (previous: boolean): Promise<Excerpt> => {
+    const query = { container: wanted.container, previous: previous || undefined };
+    const path = pathOf(kinds.pod, pod.metadata, 'log');
+    return excerptOf(await client.stream({ path, query, signal: AbortSignal.timeout(READ_MS) }), secrets);
+  };
+  const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  const now = [...initContainerStatuses, ...containerStatuses].find(({ name }) => name === wanted.container);
+  const isPrevious = now?.containerID !== wanted.run && now?.lastState?.terminated?.containerID === wanted.run;
+  const found = await read(isPrevious);
+  // After a first crash, kubelet starts the next run at once, and serves its log before the status shows it.
+  const excerpt = exit && now?.restartCount === 0 ? await read(true).catch(() => found) : found;
   // kubelet answers so, with status 200, when the runtime has just removed the container.
   if (excerpt.start.startsWith('unable to retrieve container logs for')) throw new Error(excerpt.start);
   const keptAt = new Date().toISOString();

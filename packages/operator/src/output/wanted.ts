@@ -12,8 +12,6 @@ export interface Wanted {
   container: string;
   /** Tells the runs of a container apart. */
   run: string;
-  /** The container has been started again since. */
-  isPrevious: boolean;
   exit?: { exitCode: number; finishedAt?: string };
 }
 
@@ -30,8 +28,8 @@ function runsOf(pod: Pod): Run[] {
     const [run, exit] = [{ pod, process: processOf(pod), container: name }, state?.terminated ?? lastState?.terminated];
     const hasFailed = isCrash(exit) || (exit?.containerID && pod.status?.reason === 'DeadlineExceeded');
     return [
-      ...(exit && hasFailed ? [{ ...run, run: exit.containerID ?? '', isPrevious: !!state?.running, exit }] : []),
-      ...(state?.running && (isCommand || !ready) ? [{ ...run, run: containerID ?? '', isPrevious: false }] : []),
+      ...(exit && hasFailed ? [{ ...run, run: exit.containerID ?? '', exit }] : []),
+      ...(state?.running && (isCommand || !ready) ? [{ ...run, run: containerID ?? '' }] : []),
     ];
   });
 }

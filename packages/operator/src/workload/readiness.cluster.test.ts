@@ -17,12 +17,14 @@ const CAUSES = [
   ['config', { envFrom: [{ secretRef: { name: 'absent' } }] }, 'CannotStart', 'secret "absent" not found'],
   ['refused', { volumeMounts: [{ name: 'absent', mountPath: '/a' }] }, 'Refused', 'volumeMounts[0].name: Not found'],
 ] as const;
+/** These stall only after minutes, which status/problems.test.ts shows. */
+const MAY_PASS = ['pull', 'schedule', 'config'];
 
 test('Ready gives the real cause, and recovers when that is mended', async ({ ns }) => {
   for (const [name, container] of CAUSES) await ns.create(application(name, {}, container));
   for (const [name, , reason, cause] of CAUSES) {
     expect((await ns.condition('application', name, 'Ready', { status: 'False', reason })).message).toContain(cause);
-    await ns.condition('application', name, 'Stalled', { status: 'True', reason });
+    if (!MAY_PASS.includes(name)) await ns.condition('application', name, 'Stalled', { status: 'True', reason });
   }
   await ns.patch('application', 'crash', { spec: { template: { spec: { containers: [NGINX] } } } });
   await ns.condition('application', 'crash', 'Ready');
