@@ -1,5 +1,5 @@
 import { type Action, outputNames, type Problem, WEB } from '@berth/application';
-import { problemsToShow } from '@berth/commands';
+import { problemsToShow, repeats } from '@berth/commands';
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '@/client/api.ts';
@@ -65,7 +65,7 @@ function ProblemNotice({ problem }: { problem: Problem }): ReactNode {
   const { ref, app, denials } = useCurrentApplication();
   const { severity, cause, cure, commands = [], output } = problem;
   // A failed release stands for the problem of its pods, which has the log and the better help.
-  const root = app.status.problems?.find((each) => cause.endsWith(`failed: ${each.cause}`)) ?? problem;
+  const root = app.status.problems?.find((each) => repeats(problem, each)) ?? problem;
   const { reason, process = WEB } = root;
   const restore = reason === 'RestoreFailed' && severity === 'Degraded' && <ActionButton name="restore" />;
   const logs = root.output === outputNames.process(process) && (

@@ -56,7 +56,7 @@ export function ReleaseSection(): ReactNode {
           name="release.watch"
           label="Watch"
           placeholder={DEFAULT_RELEASE_WATCH}
-          hint="For this long after its rollout, a crash still fails a release."
+          hint="For this long after its rollout, a crash fails a release. 0s turns it off."
         />
       </Grid>
       <div className="space-y-1.5">
