@@ -45,13 +45,13 @@ export function LogViewer({
 
   return (
     <div className="relative overflow-clip rounded-lg border bg-surface">
-      <div className="flex h-10 items-center gap-3 border-b pr-1 pl-4 text-xs">
+      <div className="flex min-h-10 flex-wrap items-center justify-end gap-x-3 border-b py-0.5 pr-1 pl-4 text-xs">
         <Status tone={tone}>{label}</Status>
-        <span className="ml-auto text-muted tabular-nums">
+        <span className="ml-auto py-1.5 text-muted tabular-nums">
           {filter ? matches.count : `${hasEarlier ? 'The last ' : ''}${plural(lines.length, 'line')}`}
         </span>
         {longerTail && (
-          <Button variant="ghost" onClick={() => setTail(longerTail)}>
+          <Button variant="ghost" className="max-sm:order-last max-sm:basis-full" onClick={() => setTail(longerTail)}>
             Load earlier lines
           </Button>
         )}
