@@ -64,8 +64,9 @@ test('a migration runs once although Berth is killed and a newer release comes, 
     {
       template: templateOf('first'),
       release: { command: bash(migrate), rollback: true, watch: '0s' },
+      // containerd drops what it hasn't read yet when a container ends.
       processes: {
-        worker: { command: bash('[[ $VERSION != bad ]] && sleep infinity; echo NameError; seq 100000; exit 1') },
+        worker: { command: bash('[[ $VERSION != bad ]] && sleep infinity; echo NameError; seq 9999; sleep 1; exit 1') },
       },
     },
   );
@@ -99,7 +100,7 @@ test('a migration runs once although Berth is killed and a newer release comes, 
   expect(await kept('release-5')).toMatchObject({
     process: 'worker',
     start: expect.stringMatching(/^NameError\n1\n/),
-    end: expect.stringMatching(/\n100000\n$/),
+    end: expect.stringMatching(/\n9999\n$/),
   });
   expect(await shop.query("SELECT string_agg(version, ' ' ORDER BY id) FROM runs")).toBe('first slow next bad');
   const phases = readReleases(await ns.list('configmap')).map(({ state }) => state.phase);
