@@ -124,8 +124,8 @@ test.for(Object.entries(STATES))(
     onTestFinished(() => void (process.exitCode = undefined));
     const { admin, whileDown } = await startApi(ns);
     const ref = { namespace: ns.name, name: 'shop' };
-    const { suspend, database, ...first } = spec;
-    const shop = manifest(ns, 'shop', { processes: { nightly: { schedule: '0 0 29 2 *' } }, ...first });
+    const { suspend, database, replicas = 0, release } = spec;
+    const shop = manifest(ns, 'shop', { processes: { nightly: { schedule: '0 0 29 2 *' } }, replicas, release });
     shop.spec.template.spec.nodeSelector = { no: 'node' };
     await Promise.all([ns.create(shop), other && ns.create(other)]);
     const shows = (part) =>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RELEASE } from './schema/release.ts';
 
 /** Of a container's output, this much is kept from its start, and as much from its end. */
 export const KEPT_OUTPUT_BYTES = 12 * 1024;
@@ -41,5 +42,6 @@ export const outputText = ({ start, skippedBytes, end = '' }: KeptOutput): strin
 
 export function outputTitle({ process, release, pod, container, exitCode, at }: KeptOutput): string {
   const how = exitCode === undefined ? 'was still running' : `exited with code ${exitCode}`;
-  return `${process}${release ? `, release ${release}` : ''}: container ${container} of ${pod} ${how} at ${at}`;
+  const whose = process === RELEASE ? 'the command' : process;
+  return `${release ? `Release ${release}, ` : ''}${whose}: container ${container} of ${pod} ${how} at ${at}`;
 }

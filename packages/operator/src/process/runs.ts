@@ -25,7 +25,11 @@ export const startProblem = (pods: Pod[]): Readiness | undefined =>
 export function runProblem(process: string, runs: Job[], pods: Pod[]): ConditionFinding | undefined {
   const stuck = startProblem(pods);
   if (stuck?.state === 'stalled')
-    return { reason: 'RunFailed', process, message: `A run of the process ${process} can't start: ${stuck.message}` };
+    return {
+      reason: 'RunFailed',
+      process,
+      message: `A run of the process ${process} can't start: ${stuck.message} It starts once that is fixed.`,
+    };
   if (endOf(runs.find(endOf))?.type !== 'Failed') return undefined;
   return {
     reason: 'RunFailed',

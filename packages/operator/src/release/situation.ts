@@ -44,6 +44,8 @@ export const goesBack = ({ number }: Release, { app, history }: Situation): bool
 export function inProgress(releases: Release[]): Release | undefined {
   const [newest] = releases;
   const { phase, watchUntil } = newest?.state ?? {};
-  const isUnderWay = phase === 'Pending' || phase === 'RollingOut' || (phase === 'Succeeded' && !!watchUntil);
+  // All that a cancel can do to one that is out is to go back.
+  const isWatched = phase === 'Succeeded' && !!watchUntil && !!fallbackOf(releases, newest?.number);
+  const isUnderWay = phase === 'Pending' || phase === 'RollingOut' || isWatched;
   return releases.find(({ state }) => state.phase === 'Running') ?? (isUnderWay ? newest : undefined);
 }

@@ -68,6 +68,13 @@ test("a sidecar's crash counts, and an init container's end doesn't", async () =
   expect(shop.condition('Released').message).toContain('Container proxy crashed');
 });
 
+test('a first release that is out has nothing to be cancelled for', async () => {
+  const shop = new ReleasedApp();
+  await shop.release('v1');
+  await shop.act('cancel-release', '1');
+  expect([shop.request('cancel-release').phase, shop.condition('Ready').status]).toEqual(['Refused', 'True']);
+});
+
 test('a watch of 0s makes a release good at once', async () => {
   const shop = new ReleasedApp();
   await shop.release('v1', { release: { watch: '0s' } });

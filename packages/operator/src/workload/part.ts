@@ -1,6 +1,7 @@
 import { type Application, healthCheckTarget, names, selectorLabels, selectorString } from '@berth/application';
 import { type Deployment, kinds, type Pod, type Service } from '@berth/kube';
 import {
+  ARRIVAL_MS,
   type ConditionFinding,
   currentPods,
   deploymentReadiness,
@@ -34,7 +35,10 @@ const NOTHING_TO_CHECK = stalled(
 /** A stuck rollout's own problem is about its new pods, and would hide that the earlier ones have stopped serving. */
 function outage(deployment: Deployment, pods: Pod[]): ConditionFinding | undefined {
   const current = currentPods(deployment, pods);
-  const problem = podProblem(pods.filter((pod) => !current.includes(pod)));
+  const problem = podProblem(
+    pods.filter((pod) => !current.includes(pod)),
+    ARRIVAL_MS,
+  );
   if (problem?.state !== 'stalled' || pods.some(isPodReady)) return undefined;
   return {
     reason: 'NoPodReady',

@@ -50,7 +50,6 @@ export function failedRequest(
   operation: Operation | undefined,
 ): ConditionFinding | undefined {
   if (operation?.step !== 'failed' || !operation.request || actions.restore !== operation.request) return undefined;
-  const cure =
-    'To try again, give delivion.io/restore a value that it has not had. To leave it, remove the annotation.';
+  const cure = 'Restore again, or to leave it at that, remove the annotation delivion.io/restore.';
   return { reason: 'RestoreFailed', message: `${describe(operation)} ${cure}` };
 }
