@@ -6784,6 +6784,275 @@ spec:
                     - not:
                         minProperties: 1
                         maxProperties: 0
+                config:
+                  properties:
+                    secretName:
+                      description: "The Secret to take them from. Default: <app>-config."
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                  x-kubernetes-preserve-unknown-fields: true
+                  description: "Variables from the Secret <app>-config, whose every change is a release: true, or an object."
+                  anyOf:
+                    - enum:
+                        - true
+                        - false
+                    - not:
+                        minProperties: 1
+                        maxProperties: 0
+                volumes:
+                  description: Folders whose files outlast the pods, by name.
+                  type: object
+                  maxProperties: 10
+                  x-kubernetes-validations:
+                    - rule: self.all(name, name.matches('^[a-z]([-a-z0-9]{0,22}[a-z0-9])?$') && !(name in ["redis","db-backups"]))
+                      message: Name a volume with up to 24 lower-case letters, digits and -, from a letter on, and neither redis nor db-backups
+                  additionalProperties:
+                    type: object
+                    required:
+                      - path
+                    x-kubernetes-validations:
+                      - rule: "!has(self.processes) || self.processes.size() <= 1 || (has(self.writers) && self.writers == 'many')"
+                        message: "Several processes can share a volume only with writers: many"
+                    properties:
+                      path:
+                        type: string
+                        maxLength: 200
+                        pattern: ^(\/[^/:]+)+\/?$
+                        description: Where the first container and the init containers see it.
+                      size:
+                        description: "It can only grow. Default: 1Gi."
+                        type: string
+                        pattern: ^[1-9][0-9]*(\.[0-9]+)?[MGTP]i?$|^0\.[0-9]*[1-9][0-9]*[GTP]i?$
+                      storageClassName:
+                        description: "It can't change. Default: the cluster's."
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      accessMode:
+                        description: ReadWriteOnce, the default, keeps its pods on one node. It can't change.
+                        type: string
+                        enum:
+                          - ReadWriteOnce
+                          - ReadWriteMany
+                      writers:
+                        description: "one, the default: one pod at a time, so a deploy pauses the app. many: every pod may write."
+                        type: string
+                        enum:
+                          - one
+                          - many
+                      processes:
+                        description: "Those that get it. Default: web, the template's own pods. The release command always does."
+                        minItems: 1
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      deletionPolicy:
+                        description: "What happens to it when the Application itself is deleted. Default: Retain."
+                        type: string
+                        enum:
+                          - Retain
+                          - Delete
+                      archive:
+                        description: Where restic backs it up. Without a url, that is the database's archive, if it has one.
+                        type: object
+                        properties:
+                          url:
+                            type: string
+                            maxLength: 500
+                            pattern: ^s3:\/\/[a-z0-9][-a-z0-9.]{1,61}[a-z0-9](\/[A-Za-z0-9_][-A-Za-z0-9_.]*)*\/?$
+                            description: The bucket and a prefix, as s3://bucket/prefix. Berth adds the namespace and the name.
+                          endpoint:
+                            description: "The S3 server, as https://host:port. Default: AWS."
+                            type: string
+                            maxLength: 300
+                            pattern: ^https:\/\/[A-Za-z0-9][-A-Za-z0-9.]*(:[1-9][0-9]{0,3}|:[1-5][0-9]{4})?\/?$
+                          region:
+                            description: "The bucket's region. Default: us-east-1."
+                            type: string
+                            pattern: ^[A-Za-z0-9][-A-Za-z0-9_]{0,62}$
+                          credentialsSecretRef:
+                            description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the pod's cloud identity."
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                description: A Secret in the Application's namespace.
+                          caSecretRef:
+                            description: "The authority of the server's certificate. Default: the public ones."
+                            type: object
+                            required:
+                              - name
+                              - key
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                description: A Secret in the Application's namespace.
+                              key:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[-._a-zA-Z0-9]+$
+                                description: The key in that Secret.
+                          passphraseSecretRef:
+                            description: "The passphrase that encrypts it. Default: no encryption."
+                            type: object
+                            required:
+                              - name
+                              - key
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                description: A Secret in the Application's namespace.
+                              key:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[-._a-zA-Z0-9]+$
+                                description: The key in that Secret.
+                          retention:
+                            description: "How far back a restore can go, in days or hours. Default: 14d."
+                            type: string
+                            pattern: ^[1-9][0-9]{0,3}[dh]$
+                          schedule:
+                            description: "When to back it up, in UTC. Default: hourly."
+                            type: string
+                            pattern: ^(never|@(hourly|daily|midnight|weekly|monthly|yearly|annually)|[-*/,?0-9A-Za-z]+( +[-*/,?0-9A-Za-z]+){4})$
+                      restoreFrom:
+                        description: "For a copy: where its first files come from."
+                        type: object
+                        required:
+                          - application
+                          - archive
+                        properties:
+                          application:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            description: The Application whose volume of this name fills it, while it is new.
+                          namespace:
+                            description: "That Application's namespace. Default: this one."
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          time:
+                            description: "It gets the last snapshot up to then. Default: now."
+                            type: string
+                            pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
+                          archive:
+                            type: object
+                            required:
+                              - url
+                            description: Where that volume's archive is, with this namespace's Secrets.
+                            properties:
+                              url:
+                                type: string
+                                maxLength: 500
+                                pattern: ^s3:\/\/[a-z0-9][-a-z0-9.]{1,61}[a-z0-9](\/[A-Za-z0-9_][-A-Za-z0-9_.]*)*\/?$
+                                description: The bucket and a prefix, as s3://bucket/prefix. Berth adds the namespace and the name.
+                              endpoint:
+                                description: "The S3 server, as https://host:port. Default: AWS."
+                                type: string
+                                maxLength: 300
+                                pattern: ^https:\/\/[A-Za-z0-9][-A-Za-z0-9.]*(:[1-9][0-9]{0,3}|:[1-5][0-9]{4})?\/?$
+                              region:
+                                description: "The bucket's region. Default: us-east-1."
+                                type: string
+                                pattern: ^[A-Za-z0-9][-A-Za-z0-9_]{0,62}$
+                              credentialsSecretRef:
+                                description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the pod's cloud identity."
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    description: A Secret in the Application's namespace.
+                              caSecretRef:
+                                description: "The authority of the server's certificate. Default: the public ones."
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    description: A Secret in the Application's namespace.
+                                  key:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    description: The key in that Secret.
+                              passphraseSecretRef:
+                                description: "The passphrase that encrypts it. Default: no encryption."
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    description: A Secret in the Application's namespace.
+                                  key:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    description: The key in that Secret.
+                              retention:
+                                description: "How far back a restore can go, in days or hours. Default: 14d."
+                                type: string
+                                pattern: ^[1-9][0-9]{0,3}[dh]$
+                redis:
+                  properties:
+                    memory:
+                      description: "How much data it may hold. Default: 256Mi."
+                      type: string
+                      pattern: ^[1-9][0-9]*(\.[0-9]+)?[MGTP]i?$|^0\.[0-9]*[1-9][0-9]*[GTP]i?$
+                    disksize:
+                      description: "The size of its volume. It can only grow. Default: 1Gi."
+                      type: string
+                      pattern: ^[1-9][0-9]*(\.[0-9]+)?[MGTP]i?$|^0\.[0-9]*[1-9][0-9]*[GTP]i?$
+                    cache:
+                      description: "true: evict the least used keys, and store nothing on disk. Default: false."
+                      type: boolean
+                    storageClassName:
+                      description: "Its volume's class. It can't change. Default: the cluster's."
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    image:
+                      description: "An image of Valkey. Default: valkey/valkey:8.1."
+                      type: string
+                      minLength: 1
+                    deletionPolicy:
+                      description: "What happens to its volume when the Application itself is deleted. Default: Retain."
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                  x-kubernetes-preserve-unknown-fields: true
+                  description: "Valkey, with REDIS_URL in every container: true, false, or an object."
+                  anyOf:
+                    - enum:
+                        - true
+                        - false
+                    - not:
+                        minProperties: 1
+                        maxProperties: 0
                 externalsecret:
                   maxLength: 4096
                   pattern: ^[hH][tT][tT][pP][sS]?:\/\/\S+$
@@ -7407,6 +7676,105 @@ spec:
                     updatePending:
                       description: Some members run an earlier Berth's set-up. The annotation delivion.io/update-database replaces them.
                       type: boolean
+                config:
+                  description: The state of the configuration.
+                  type: object
+                  required:
+                    - secretName
+                  properties:
+                    secretName:
+                      type: string
+                      description: The Secret that the variables come from.
+                    observedVersion:
+                      description: Its resourceVersion that this status is about.
+                      type: string
+                    snapshot:
+                      description: The immutable Secret with the newest release's variables.
+                      type: string
+                    names:
+                      description: Their names.
+                      type: array
+                      items:
+                        type: string
+                volumes:
+                  description: The state of each volume.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    required:
+                      - claim
+                    properties:
+                      claim:
+                        type: string
+                        description: Its PersistentVolumeClaim.
+                      size:
+                        description: The size that it has.
+                        type: string
+                      usedBytes:
+                        description: What its files took when it was last measured, which is hourly.
+                        type: integer
+                      measuredAt:
+                        description: When that was.
+                        type: string
+                      archive:
+                        description: Its restic repository.
+                        type: string
+                      snapshots:
+                        description: Those in the archive, newest first.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - id
+                            - time
+                          properties:
+                            id:
+                              type: string
+                              description: restic's short ID.
+                            time:
+                              type: string
+                              description: When it was taken.
+                            undo:
+                              description: It has the files from just before a restore.
+                              type: boolean
+                      restore:
+                        description: The running or last restore.
+                        type: object
+                        required:
+                          - phase
+                          - message
+                        properties:
+                          phase:
+                            type: string
+                            enum:
+                              - Checking
+                              - Restoring
+                              - Reverting
+                              - Succeeded
+                              - Failed
+                            description: How far it is.
+                          request:
+                            description: The value of delivion.io/restore-volume that asked for it.
+                            type: string
+                          message:
+                            type: string
+                            description: What it is doing, or how it ended.
+                          undo:
+                            description: The value for delivion.io/restore-volume that brings back the files from before it.
+                            type: string
+                redis:
+                  description: The state of Redis.
+                  type: object
+                  required:
+                    - host
+                    - secretName
+                  properties:
+                    host:
+                      type: string
+                      description: Its Service.
+                    secretName:
+                      type: string
+                      description: The Secret with REDIS_URL.
                 externalsecret:
                   description: The state of the external secret.
                   type: object
@@ -7613,7 +7981,7 @@ spec:
                     properties:
                       type:
                         type: string
-                        description: One of Ready, DeploymentReady, ProcessesReady, Released, DatabaseReady, ExternalSecretReady, DependenciesReady, Reconciling, Stalled, Degraded.
+                        description: One of Ready, DeploymentReady, ProcessesReady, Released, DatabaseReady, ConfigReady, VolumesReady, RedisReady, ExternalSecretReady, DependenciesReady, Reconciling, Stalled, Degraded.
                       status:
                         type: string
                         enum:

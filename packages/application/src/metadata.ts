@@ -13,6 +13,8 @@ export const LABELS = {
   release: `${GROUP}/release`,
   /** On a dependency's object: its name in the spec. */
   dependency: `${GROUP}/dependency`,
+  /** On a claim that isn't the database's, and on its Jobs: the volume's name in the spec, or `redis`. */
+  volume: `${GROUP}/volume`,
   managedBy: 'app.kubernetes.io/managed-by',
   /** Patroni's own label on a Postgres member: `primary` or `replica`. */
   role: 'role',
@@ -46,6 +48,8 @@ export const ACTIONS = {
   restore: `${GROUP}/restore`,
   /** Its value names a dump, or data that a restore has replaced, to delete. `#` and any text may follow. */
   discard: `${GROUP}/discard`,
+  /** Its value names a volume, a snapshot and optionally a path, as `parseVolumeRequest` reads it. */
+  restoreVolume: `${GROUP}/restore-volume`,
   retryRelease: `${GROUP}/retry-release`,
   cancelRelease: `${GROUP}/cancel-release`,
   /** Its value is a scheduled process's name, then optionally `#` and any text. */

@@ -31,6 +31,8 @@ export const roleSecretName = (application: string, role: string): string =>
 
 export const dependencyName = (application: string, dependency: string): string => `${application}-${dependency}`;
 
+export const volumeClaimName = (application: string, volume: string): string => `${application}-${volume}`;
+
 export interface Names {
   deployment: string;
   service: string;
@@ -61,6 +63,10 @@ export interface Names {
   requests: string;
   /** The Secret with the kept output of containers. */
   output: string;
+  /** The user's Secret with the variables, unless the spec names another. */
+  config: string;
+  /** Its StatefulSet, Service, Secret and NetworkPolicy. */
+  redis: string;
 }
 
 export function names(application: string): Names {
@@ -82,6 +88,8 @@ export function names(application: string): Names {
     restartHashes: `${application}-restart-hashes`,
     requests: `${application}-requests`,
     output: `${application}-kept-output`,
+    config: `${application}-config`,
+    redis: fitName(application, '-redis', { ...STATEFUL_SET_OR_CRON_JOB, startsWithLetter: true }),
     backupClaim: `${application}-db-backups`,
     backupSchedule: fitName(application, '-db-backup', STATEFUL_SET_OR_CRON_JOB),
   };

@@ -14,8 +14,12 @@ export const DEFAULT_MIN_READY_SECONDS = 10;
 export const RELEASE_KEY = 'release.json';
 export const RELEASE_STATE = `${GROUP}/release-state`;
 
-/** What a release fixes. Secrets are no part of it. It can hold literals from the template, so mask it for display. */
-export type ReleaseContent = Pick<ApplicationSpec, 'template' | 'healthCheck' | 'processes'> & { command?: string[] };
+/** What a release fixes. It can hold literals from the template, so mask it for display. */
+export type ReleaseContent = Pick<ApplicationSpec, 'template' | 'healthCheck' | 'processes'> & {
+  command?: string[];
+  /** The immutable Secret with its configuration. */
+  config?: string;
+};
 
 const stateSchema = z.object({
   phase: z.enum(RELEASE_PHASES),
@@ -23,6 +27,8 @@ const stateSchema = z.object({
   author: z.string().optional(),
   /** Set when a rollback by hand made it, such as "release 3". */
   rolledBackTo: z.string().optional(),
+  /** Such as "sets A, and removes B". */
+  configChange: z.string().optional(),
   /** When the step that it is in began, or when it ended. Absent while the rollout waits. */
   since: z.string().optional(),
   /** Why it failed. */
@@ -94,6 +100,12 @@ export const contentOf = ({
   command: release?.command,
 });
 
+/** With the configuration that Berth has last seen. */
+export const wantedContent = ({ spec, status }: Pick<ApplicationResource, 'spec' | 'status'>): ReleaseContent => ({
+  ...contentOf(spec),
+  config: spec.config ? status?.config?.snapshot : undefined,
+});
+
 const mapProcesses = (
   processes: ReleaseContent['processes'],
   replicasOf: (name: string, recorded?: number) => number | undefined,
@@ -116,10 +128,9 @@ export const isSameRelease = (one: ReleaseContent, other: ReleaseContent): boole
   !differ(withoutReplicas(one), withoutReplicas(other));
 
 /** The spec with a release's content. All else stays, also the count of each process that the spec still has. */
-export function withRelease<Spec extends Pick<ApplicationSpec, 'template' | 'healthCheck' | 'processes' | 'release'>>(
-  spec: Spec,
-  { template, healthCheck, processes, command }: ReleaseContent,
-): Spec {
+export function withRelease<
+  Spec extends Pick<ApplicationSpec, 'template' | 'healthCheck' | 'processes' | 'release' | 'config'>,
+>(spec: Spec, { template, healthCheck, processes, command, config }: ReleaseContent): Spec {
   const release = { ...spec.release, command };
   const replicasOf = (name: string, recorded?: number): number | undefined => {
     const now = spec.processes?.[name];
@@ -130,6 +141,7 @@ export function withRelease<Spec extends Pick<ApplicationSpec, 'template' | 'hea
     ...spec,
     template,
     healthCheck,
+    config: config ? spec.config || true : undefined,
     processes: mapProcesses(processes, replicasOf),
     release: Object.values(release).some((value) => value !== undefined) ? release : undefined,
   };

@@ -11,6 +11,8 @@ export const ROLLBACK_PARTS = [
   'metadata',
   'notify',
   'dependencies',
+  'volumes',
+  'redis',
 ] as const;
 
 /** Fields that go back together. A source's URL and its token are one part, so no host gets another's token. */
@@ -26,6 +28,9 @@ export const PART_OF_FIELD: Record<keyof ApplicationSpec, RollbackPart> = {
   minReadySeconds: 'template',
   release: 'template',
   processes: 'template',
+  config: 'template',
+  volumes: 'volumes',
+  redis: 'redis',
   commonLabels: 'metadata',
   commonAnnotations: 'metadata',
   service: 'network',
@@ -49,6 +54,8 @@ export const PART_WORDS: Record<RollbackPart, string> = {
   database: 'the database settings',
   suspend: 'the suspension',
   notify: 'the webhook',
+  volumes: 'the volumes',
+  redis: 'the Redis settings',
   dependencies: 'the dependencies',
   metadata: 'the common labels and annotations',
 };

@@ -11,6 +11,8 @@ export interface Refusal {
 
 export interface Write {
   spec?: ApplicationSpec;
+  /** For the configuration's Secret: values to set, or null to remove, or else a release's snapshot to go back to. */
+  config?: { values: Record<string, string | null> } | { snapshot: string };
   request?: { action: Action; value: string };
   /** Such as "release 3", for the history. */
   rolledBackTo?: string;
@@ -19,6 +21,8 @@ export interface Write {
 /** A command that has been written, and the Application as that left it. */
 export interface Asked extends Write {
   resource: ApplicationResource;
+  /** The resourceVersion of the configuration's Secret, if that was written. */
+  configVersion?: string;
 }
 
 export interface Progress {

@@ -7,6 +7,7 @@ import { discard } from './discard.ts';
 import { refresh } from './refresh.ts';
 import { restart } from './restart.ts';
 import { restore } from './restore.ts';
+import { restoreVolume } from './restore-volume.ts';
 import { retryRelease } from './retry-release.ts';
 import { run } from './run.ts';
 import { startEmpty } from './start-empty.ts';
@@ -15,6 +16,7 @@ import { updateDatabase } from './update-database.ts';
 
 export { type ActionCommand, type ActionInput, requestOf } from './action.ts';
 export * from './command.ts';
+export * from './configure.ts';
 export * from './copy.ts';
 export * from './deploy.ts';
 export * from './deployments.ts';
@@ -35,6 +37,7 @@ export const ACTION_COMMANDS: Record<Action, ActionCommand> = {
   archiveWriter,
   restore,
   discard,
+  restoreVolume,
   retryRelease,
   cancelRelease,
   run,

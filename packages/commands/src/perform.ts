@@ -10,6 +10,9 @@ import {
 } from '@berth/application';
 import { isKubeError, type KubeClient, type ObjectRef } from '@berth/kube';
 import { type Asked, type Command, Refused, refusalOf, type Write } from './command.ts';
+import { writeConfig } from './write-config.ts';
+
+export { writeConfig };
 
 /** Who asks. Every write is made with this client, and so with the user's own rights. */
 export interface Asker {
@@ -73,7 +76,7 @@ export async function perform<Input>(
     if (refusal) throw new Refused(refusal);
     const write = command.write(live, input);
     const operations = await operationsFor(live, write, asker);
-    if (operations.length === 0) return { resource: live };
+    if (operations.length === 0 && !write.config) return { resource: live };
     const isOvertaken = command.makesRelease && !isSameRelease(contentOf(live.spec), contentOf(read.spec));
     if (isOvertaken || live.metadata.uid !== read.metadata.uid || attempt > ATTEMPTS)
       throw new Refused(
@@ -81,7 +84,13 @@ export async function perform<Input>(
       );
     try {
       const options = { type: 'json', fieldManager, strict: true } as const;
-      return { ...write, resource: await client.patch(applicationKind, live.metadata, operations, options) };
+      const patch = async (dryRun = false): Promise<ApplicationResource> =>
+        operations.length > 0 ? client.patch(applicationKind, live.metadata, operations, { ...options, dryRun }) : live;
+      const { config, ...shown } = write;
+      if (!config) return { ...write, resource: await patch() };
+      // The Secret comes first, since Berth waits a moment for an edit that follows it, and not the other way round.
+      const configVersion = await writeConfig(client, await asker.author(), await patch(true), { ...write, config });
+      return { ...shown, spec: operations.length > 0 ? write.spec : undefined, configVersion, resource: await patch() };
     } catch (error) {
       // A failed `test` is a 422, like a validation error. Only a change of what it tests tells them apart.
       const now = isKubeError(error, 422) ? await readAsWriter(asker, read.metadata) : live;

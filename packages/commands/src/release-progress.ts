@@ -45,6 +45,10 @@ export function releaseProgress(
   if (!isSameRelease(contentOf(live.spec), contentOf(awaited.spec)))
     return stopped('A newer release has replaced this one.');
   if (live.spec.suspend) return stopped(`${name} is suspended, so Berth changes nothing. Remove spec.suspend.`);
+  const seen = live.status?.config?.observedVersion;
+  const isRefused = currentCondition(live, 'ConfigReady')?.status === 'False' && currentCondition(live, 'Stalled');
+  const isBehind = asked.configVersion && (!seen || BigInt(seen) < BigInt(asked.configVersion));
+  if (isBehind && (!isRefused || isRefused.reason === 'ConfigMissing')) return UNSEEN;
 
   // A retry makes no new generation, so the failure that it answers stands until Berth has taken it.
   const retry = requestOf(live, asked)?.phase;

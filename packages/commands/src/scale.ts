@@ -1,10 +1,10 @@
-import { type ApplicationResource, WEB } from '@berth/application';
+import { type ApplicationResource, specVolumes, WEB } from '@berth/application';
 import { badInput, type Command, editProgress, type Refusal } from './command.ts';
 
 export type Counts = [process: string, replicas: number | undefined][];
 
 function whyNotScaled(
-  { spec, status }: ApplicationResource,
+  { metadata, spec, status }: ApplicationResource,
   [name, replicas]: Counts[number],
 ): Refusal | string | undefined {
   const known = [WEB, ...Object.keys(spec.processes ?? {})];
@@ -12,6 +12,14 @@ function whyNotScaled(
     return badInput('process', `There is no process ${name}. The Application has ${known.join(', ')}.`);
   if (spec.processes?.[name]?.schedule && (replicas ?? 0) > 1)
     return badInput('replicas', `${name} has a schedule, so its count is 1, or 0 to pause it.`);
+  const alone = specVolumes(metadata, spec).find(
+    ({ writers, processes }) => writers === 'one' && processes.includes(name),
+  );
+  if (alone && (replicas ?? 0) > 1)
+    return badInput(
+      'replicas',
+      `The volume ${alone.name} has one writer, so ${name} can have one pod. To share it, set writers: many.`,
+    );
   const autoscaler = name === WEB ? (status?.autoscaler ?? status?.scaledBy) : status?.processes?.[name]?.autoscaler;
   // An autoscaler of the Application leaves a count of zero alone, so that is how one stops and starts such an app.
   const isSwitch = name === WEB && !status?.autoscaler && (!replicas || spec.replicas === 0);

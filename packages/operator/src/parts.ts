@@ -1,5 +1,6 @@
 import type { Part } from '@berth/plan';
 import { databasePart } from '@berth/postgres';
+import { configPart } from './config/part.ts';
 import { dependencyPart } from './dependency/part.ts';
 import { externalSecretPart } from './external-secret/part.ts';
 import { notifyPart } from './notify/part.ts';
@@ -15,6 +16,7 @@ import { workloadPart } from './workload/part.ts';
  * first.
  */
 export const PARTS: Part[] = [
+  configPart,
   dependencyPart,
   externalSecretPart,
   databasePart,

@@ -15,7 +15,7 @@ import { listProblems } from './status/problems.ts';
 import { type Summary, summarize } from './status/summary.ts';
 
 export interface ReconcileContext extends Cluster {
-  secrets: Pick<ReferencedSecrets, 'read'>;
+  secrets: Pick<ReferencedSecrets, 'read' | 'get'>;
   /** In order, each with its observer. */
   parts: Map<Part, Observer<unknown> | undefined>;
 }
@@ -69,7 +69,7 @@ export async function reconcile(
   const { app, plan: opening } = state.requests.open(annotated, resource.status, ledger);
   // If this fails, the second write reports it. Each part's mark on its work still keeps a request from acting twice.
   if (opening) await applyPlan(opening, ledger, writer, new Set());
-  const history = readHistory(app, ledger);
+  let history = readHistory(app, ledger);
   let bindings: Binding[] | undefined = [];
   for (const [part, observer] of context.parts) {
     const read = reader(resource, part.components, context, history);
@@ -85,6 +85,7 @@ export async function reconcile(
       outcome = { failure: failureOf(error), mayPrune: false };
     }
     outcomes.set(part, outcome);
+    if (outcome.report?.config) history = readHistory(app, ledger, { config: outcome.report.config });
     bindings = outcome.report && bindings?.concat(outcome.report.binding ?? []);
   }
   const answers = [...outcomes.values()].flatMap(({ report }) => report?.outcomes ?? []);

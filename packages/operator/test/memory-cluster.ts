@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { normalize } from '@berth/application';
 import { KubeError } from '@berth/kube';
-import { idOf } from '@berth/plan';
+import { bytesOf, idOf } from '@berth/plan';
 import { shareScripts } from '@berth/postgres';
 import { childKindOf } from '../src/engine/child-kinds.ts';
 import { DriftExceptions } from '../src/engine/drift.ts';
@@ -46,7 +46,9 @@ export class MemoryCluster {
     this.#parts = new Map(
       parts.map((part) => [
         part,
-        part.condition === 'ExternalSecretReady' ? fetched(part) : part.observer?.({ allowSources: [], ...options }),
+        part.condition === 'ExternalSecretReady'
+          ? fetched(part)
+          : part.observer?.({ allowSources: [], client: { get: (...args) => this.#client.get(...args) }, ...options }),
       ]),
     );
   }
@@ -134,7 +136,11 @@ export class MemoryCluster {
     const context = {
       client: this.#client,
       caches: this.#caches,
-      secrets: { read: async () => undefined },
+      secrets: {
+        get: (ref) => this.#client.get({ kind: 'Secret' }, ref),
+        read: async ({ name }) =>
+          this.objects.has(`Secret/${name}`) ? bytesOf(this.objects.get(`Secret/${name}`).data) : undefined,
+      },
       parts: this.#parts,
     };
     this.writes = [];

@@ -64,6 +64,8 @@ export interface Reader extends PartReader {
   withResults(jobs: Job[], pods: Pod[]): Promise<Pod[]>;
   /** A Secret that `references` names. */
   secret(name: string): Promise<Record<string, Buffer> | undefined>;
+  /** The same, with its metadata. */
+  referenced(name: string): Promise<Secret | undefined>;
   /** The message of a StatefulSet's or a Job's last event, if it says that the API server rejected a pod. */
   podCreationError(owner: KubeObject): Promise<string | undefined>;
   /** The message of a pod's last event, if that is a warning. Only that says why a volume isn't mounted. */

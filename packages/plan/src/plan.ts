@@ -2,6 +2,7 @@ import { type Action, type ApplicationStatus, LABELS, type Reason, type Trigger 
 import type { Kind, KubeObject, Pod, Wire } from '@berth/kube';
 import type { V1EnvFromSource, V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
 import type { Outcome } from './outcome.ts';
+import type { NewConfig } from './releases.ts';
 
 /** A reason, and a message that names the cause and the cure. The same state must give the same text, or status is rewritten. */
 export interface Finding {
@@ -21,6 +22,8 @@ export interface ConditionFinding extends Finding {
 
 export interface Note extends Finding {
   trigger: Trigger;
+  /** Who caused it, where no edit of the Application did. */
+  actor?: string;
   isWarning?: boolean;
 }
 
@@ -131,6 +134,8 @@ export interface Report {
   notes?: Note[];
   status?: ApplicationStatus;
   binding?: Binding;
+  /** The configuration has changed, which makes a release. */
+  config?: NewConfig;
   /** Reconcile again after this long, even if nothing changes. */
   recheckMs?: number;
 }

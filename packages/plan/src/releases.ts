@@ -1,4 +1,4 @@
-import { LABELS, type Release, type ReleaseContent, withoutReplicas } from '@berth/application';
+import { LABELS, type Release, type ReleaseContent, type ReleaseState, withoutReplicas } from '@berth/application';
 import type { KubeObject } from '@berth/kube';
 import { digest } from './stamp.ts';
 
@@ -13,6 +13,10 @@ export interface History {
   isReturning: boolean;
   /** Records or Jobs of a deleted Application of this name are still there, and nothing may be taken from them. */
   hasLeftovers: boolean;
+}
+
+export interface NewConfig extends Pick<ReleaseState, 'author' | 'rolledBackTo' | 'configChange'> {
+  snapshot: string;
 }
 
 export const releaseDigest = (content: ReleaseContent): string => digest(withoutReplicas(content));

@@ -11,6 +11,7 @@ const WORDS: Record<Action | 'rollback', string> = {
   run: 'run-now',
   backup: 'db backup',
   restore: 'db restore',
+  restoreVolume: 'volume restore',
   discard: 'db discard',
   switchover: 'db switchover',
   updateDatabase: 'db update',

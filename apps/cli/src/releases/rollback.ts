@@ -8,7 +8,7 @@ import { type WaitFlags, waitForRelease } from './wait.ts';
 export async function rollback(session: Session, number: number | undefined, flags: WaitFlags): Promise<void> {
   const { resource, ref } = session;
   const choice = { releases: await listReleases(session), number };
-  const [target, refusal] = [rollbackTarget(resource.spec, choice), refusalOf(command, resource, choice)];
+  const [target, refusal] = [rollbackTarget(resource, choice), refusalOf(command, resource, choice)];
   // A CI job that is run again has nothing to write, and still waits.
   if (refusal?.kind === 'moot') {
     note(refusal.message);

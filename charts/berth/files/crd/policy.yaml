@@ -18,7 +18,7 @@ spec:
           - applications
   matchConditions:
     - name: long-form
-      expression: has(dyn(object).spec.database) && type(dyn(object).spec.database) == map || has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map
+      expression: has(dyn(object).spec.database) && type(dyn(object).spec.database) == map || has(dyn(object).spec.config) && type(dyn(object).spec.config) == map || has(dyn(object).spec.redis) && type(dyn(object).spec.redis) == map || has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map
     - name: spec-changed
       expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
   validations:
@@ -104,6 +104,10 @@ spec:
       messageExpression: "'unknown field \"spec.database.spec.secret.' + string(dyn(object).spec.database.spec.secret.filter(key, !(key in [\"metadata\",\"stringData\",\"data\"]))[0]) + '\"'"
     - expression: '!(has(dyn(object).spec.database) && type(dyn(object).spec.database) == map && has(dyn(object).spec.database.spec) && has(dyn(object).spec.database.spec.secret) && has(dyn(object).spec.database.spec.secret.metadata)) || (dyn(object).spec.database.spec.secret.metadata.all(key, key in ["name","labels","annotations"]))'
       messageExpression: "'unknown field \"spec.database.spec.secret.metadata.' + string(dyn(object).spec.database.spec.secret.metadata.filter(key, !(key in [\"name\",\"labels\",\"annotations\"]))[0]) + '\"'"
+    - expression: '!(has(dyn(object).spec.config) && type(dyn(object).spec.config) == map) || (dyn(object).spec.config.all(key, key in ["secretName"]))'
+      messageExpression: "'unknown field \"spec.config.' + string(dyn(object).spec.config.filter(key, !(key in [\"secretName\"]))[0]) + '\"'"
+    - expression: '!(has(dyn(object).spec.redis) && type(dyn(object).spec.redis) == map) || (dyn(object).spec.redis.all(key, key in ["memory","disksize","cache","storageClassName","image","deletionPolicy"]))'
+      messageExpression: "'unknown field \"spec.redis.' + string(dyn(object).spec.redis.filter(key, !(key in [\"memory\",\"disksize\",\"cache\",\"storageClassName\",\"image\",\"deletionPolicy\"]))[0]) + '\"'"
     - expression: '!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map) || (dyn(object).spec.externalsecret.all(key, key in ["url","secretRef","headers","vault","decode","type","target","inject","path","reload","interval","tokenSecretRef","caSecretRef"]))'
       messageExpression: "'unknown field \"spec.externalsecret.' + string(dyn(object).spec.externalsecret.filter(key, !(key in [\"url\",\"secretRef\",\"headers\",\"vault\",\"decode\",\"type\",\"target\",\"inject\",\"path\",\"reload\",\"interval\",\"tokenSecretRef\",\"caSecretRef\"]))[0]) + '\"'"
     - expression: "!(has(dyn(object).spec.externalsecret) && type(dyn(object).spec.externalsecret) == map) || (has(dyn(object).spec.externalsecret.url) != has(dyn(object).spec.externalsecret.secretRef))"

@@ -1,7 +1,6 @@
 import {
   type ApplicationResource,
   type ApplicationSpec,
-  contentOf,
   diffSpecs,
   type FieldChange,
   isSameRelease,
@@ -11,6 +10,7 @@ import {
   type ReleaseState,
   readReleases,
   releaseSelector,
+  wantedContent,
   withoutReplicas,
 } from '@berth/application';
 import { rollbackTarget } from '@berth/commands';
@@ -59,12 +59,12 @@ export async function keptReleases(client: KubeClient, { metadata }: Application
 }
 
 function asSpec(content: ReleaseContent): ApplicationSpec {
-  const { command, processes = {}, ...rest } = withoutReplicas(content);
+  const { command, config: _, processes = {}, ...rest } = withoutReplicas(content);
   return { ...rest, processes, release: { command } };
 }
 
-export function summarizeReleases(releases: Release[], spec: ApplicationSpec): ReleaseSummary[] {
-  const target = rollbackTarget(spec, { releases });
+export function summarizeReleases(releases: Release[], live: ApplicationResource): ReleaseSummary[] {
+  const target = rollbackTarget(live, { releases });
   return releases.map(({ number, createdAt, content, state }) => {
     const shown = Object.fromEntries(SHOWN.map((field) => [field, state[field]])) as ShownState;
     const before = releases.find((other) => other.number === number - 1);
@@ -75,7 +75,7 @@ export function summarizeReleases(releases: Release[], spec: ApplicationSpec): R
       images: content.template.spec.containers.flatMap(({ image }) => image ?? []),
       command: maskLiterals(content.command),
       changes: before && diffSpecs(asSpec(before.content), asSpec(content)),
-      matchesSpec: isSameRelease(content, contentOf(spec)),
+      matchesSpec: isSameRelease(content, wantedContent(live)),
       isRollbackTarget: number === target?.number,
     };
   });

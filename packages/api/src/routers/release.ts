@@ -22,7 +22,7 @@ const rollbackInput = z.object({
 export const releaseRouter = router({
   list: readerProcedure.query(async ({ ctx, input }) => {
     const live = await readApplication(ctx.user, input);
-    return summarizeReleases(await keptReleases(ctx.client, live), live.spec);
+    return summarizeReleases(await keptReleases(ctx.client, live), live);
   }),
 
   deploy: userProcedure

@@ -1,6 +1,8 @@
 import { HEALTHY, PODS, RELEASES, SPEC } from './app.ts';
 import { DATABASE_BUSY, DATABASE_DEGRADED, DATABASE_STALLED } from './database.ts';
+import { REDIS } from './redis.ts';
 import { DEPENDENCIES, SECRETS } from './sources.ts';
+import { CONFIG, VOLUMES } from './volumes.ts';
 
 interface ReasonGroup {
   title: string;
@@ -14,6 +16,9 @@ export const REASON_GROUPS: ReasonGroup[] = [
   { title: "Pods don't run", introduction: "These apply to the database's pods too.", reasons: PODS },
   { title: 'Releases and scheduled processes', reasons: RELEASES },
   { title: 'The spec and its objects', reasons: SPEC },
+  { title: 'The configuration', reasons: CONFIG },
+  { title: 'Volumes', reasons: VOLUMES },
+  { title: 'Redis', reasons: REDIS },
   { title: 'The external secret', reasons: SECRETS },
   { title: "Other operators' objects", reasons: DEPENDENCIES },
   {
@@ -47,6 +52,9 @@ export const isDatabaseReason = (reason: string): boolean =>
 export type Reason = keyof (typeof PODS &
   typeof RELEASES &
   typeof SPEC &
+  typeof CONFIG &
+  typeof VOLUMES &
+  typeof REDIS &
   typeof SECRETS &
   typeof DEPENDENCIES &
   typeof DATABASE_DEGRADED &

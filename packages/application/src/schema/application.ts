@@ -3,13 +3,16 @@ import type { V1DeploymentStrategy, V1PodSpec } from '@kubernetes/client-node';
 import { z } from 'zod';
 import { API_VERSION, KIND, PLURAL } from '../metadata.ts';
 import { dnsLabel, labelMap, secretKeyRef, stringMap, withoutReservedKeys } from './common.ts';
+import { configSchema } from './config.ts';
 import { databaseLongSchema } from './database.ts';
 import { dependenciesSchema } from './dependency.ts';
 import { externalSecretLongSchema, sourceUrl } from './external-secret.ts';
 import { ingressSchema, serviceSchema } from './network.ts';
 import { strategySchema, templateSchema } from './pod.ts';
+import { redisSchema } from './redis.ts';
 import { healthCheckSchema, processesSchema, releaseSchema } from './release.ts';
 import type { ApplicationStatus } from './status.ts';
+import { volumesSchema } from './volumes.ts';
 
 export const specSchema = z.strictObject({
   replicas: z.int32().min(0).optional().meta({ default: 1, description: 'How many pods to run. Default: 1.' }),
@@ -44,6 +47,11 @@ export const specSchema = z.strictObject({
     .union([z.boolean(), databaseLongSchema], 'Use true, false or an object')
     .optional()
     .describe('A Postgres cluster, with its connection in every container: true, false, or an object.'),
+  config: configSchema
+    .optional()
+    .describe('Variables from the Secret <app>-config, whose every change is a release: true, or an object.'),
+  volumes: volumesSchema.optional().describe('Folders whose files outlast the pods, by name.'),
+  redis: redisSchema.optional().describe('Valkey, with REDIS_URL in every container: true, false, or an object.'),
   externalsecret: z
     .union([sourceUrl, externalSecretLongSchema], 'Use a URL, or an object with a url or a secretRef')
     .optional()

@@ -84,3 +84,9 @@ export const secretKeyRef = z.strictObject({
 });
 
 export type SecretKeyRef = z.infer<typeof secretKeyRef>;
+
+export const volumeSize = z
+  .string()
+  .regex(/^[1-9][0-9]*(\.[0-9]+)?[MGTP]i?$|^0\.[0-9]*[1-9][0-9]*[GTP]i?$/, 'Use a size such as 10Gi');
+
+export const deletionPolicy = z.enum(['Retain', 'Delete']);

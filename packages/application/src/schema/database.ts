@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { archiveSchema, restoreFromSchema } from './archive.ts';
-import { crd, cronScheduleOrNever, dataKey, objectName, secretKeyRef, stringMap } from './common.ts';
+import { crd, cronScheduleOrNever, dataKey, objectName, secretKeyRef, stringMap, volumeSize } from './common.ts';
 import { databasePodSchema, resourcesSchema } from './pod.ts';
 import { rolesSchema } from './roles.ts';
 
@@ -26,10 +26,6 @@ const inlineSecret = z.strictObject({
   stringData: stringMap.optional().describe('Its keys and values, as text.'),
   data: z.record(z.string(), z.base64()).optional().describe('Its keys and values, in base64.'),
 });
-
-const volumeSize = z
-  .string()
-  .regex(/^[1-9][0-9]*(\.[0-9]+)?[MGTP]i?$|^0\.[0-9]*[1-9][0-9]*[GTP]i?$/, 'Use a size such as 10Gi');
 
 const labelSelector = z.strictObject({
   matchLabels: stringMap.optional().describe('Labels that must all match.'),

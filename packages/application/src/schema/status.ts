@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { archiveStatusSchema, keptDataSchema, restoreStatusSchema } from './archive.ts';
+import { configStatusSchema } from './config.ts';
 import { dependencyStatusSchema } from './dependency.ts';
 import { externalSecretStatusSchema } from './external-secret.ts';
 import { problemSchema } from './problems.ts';
+import { redisStatusSchema } from './redis.ts';
 import { processStatusSchema, releaseStatusSchema } from './release.ts';
 import { requestsStatusSchema } from './requests.ts';
+import { volumeStatusSchema } from './volumes.ts';
 
 export const CONDITION_TYPES = [
   'Ready',
@@ -12,6 +15,9 @@ export const CONDITION_TYPES = [
   'ProcessesReady',
   'Released',
   'DatabaseReady',
+  'ConfigReady',
+  'VolumesReady',
+  'RedisReady',
   'ExternalSecretReady',
   'DependenciesReady',
   'Reconciling',
@@ -102,6 +108,9 @@ export const statusSchema = z.strictObject({
   release: releaseStatusSchema.optional().describe('The state of releases.'),
   processes: z.record(z.string(), processStatusSchema).optional().describe("The current release's processes, by name."),
   database: databaseStatusSchema.optional().describe('The state of the database.'),
+  config: configStatusSchema.optional().describe('The state of the configuration.'),
+  volumes: z.record(z.string(), volumeStatusSchema).optional().describe('The state of each volume.'),
+  redis: redisStatusSchema.optional().describe('The state of Redis.'),
   externalsecret: externalSecretStatusSchema.optional().describe('The state of the external secret.'),
   dependencies: z.record(z.string(), dependencyStatusSchema).optional().describe('The state of each dependency.'),
   requests: requestsStatusSchema.optional().describe("The newest request of each action, by its annotation's name."),

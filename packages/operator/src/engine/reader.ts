@@ -59,7 +59,7 @@ function lacksResult(job: Job, pods: Pod[]): boolean {
 export function reader(
   resource: ApplicationResource,
   components: Component[],
-  { client, caches, secrets }: Cluster & { secrets: Pick<ReferencedSecrets, 'read'> },
+  { client, caches, secrets }: Cluster & { secrets: Pick<ReferencedSecrets, 'read' | 'get'> },
   history: History,
 ): Reader {
   const { namespace, name: application } = resource.metadata;
@@ -72,6 +72,7 @@ export function reader(
     ...cached,
     history,
     secret: (name) => secrets.read({ namespace, name }),
+    referenced: (name) => secrets.get({ namespace, name }),
     reportedSecretState: () => resource.status?.externalsecret,
     async find<T extends KubeObject>(kind: Kind<T>, name: string) {
       const known = cached.get(kind, name);

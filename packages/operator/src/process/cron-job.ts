@@ -28,7 +28,7 @@ export function renderCronJob(
   app: Application,
   { release, process, isPaused, bindings, runHandled }: CronJobInputs,
 ): CronJob {
-  const { template, processes } = release.content;
+  const { template, processes, config } = release.content;
   const { schedule = '', timeZone = 'Etc/UTC', ...overrides } = processes?.[process] ?? {};
   const labels = { [LABELS.process]: process };
   const spec = { ...processPod(template.spec, overrides), restartPolicy: 'Never' };
@@ -51,7 +51,7 @@ export function renderCronJob(
         metadata: withCommon(app, { labels: { ...labelsFor(app.name, 'process'), ...labels } }),
         spec: {
           backoffLimit: 0,
-          template: renderPodTemplate(app, { ...template, spec }, { component: 'process', labels, bindings }),
+          template: renderPodTemplate(app, { ...template, spec }, { component: 'process', labels, config, bindings }),
         },
       },
     },

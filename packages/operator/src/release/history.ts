@@ -1,9 +1,18 @@
-import { type Application, contentOf, isSameRelease, names, type Release, readReleases } from '@berth/application';
+import {
+  type Application,
+  configSecretName,
+  contentOf,
+  isSameRelease,
+  names,
+  type Release,
+  readReleases,
+} from '@berth/application';
 import { type ConfigMap, type KubeObject, kinds } from '@berth/kube';
 import {
   applicationOwners,
   type CacheReader,
   type History,
+  type NewConfig,
   RELEASE_DIGEST,
   releaseDigest,
   releaseOf,
@@ -29,19 +38,29 @@ function read(record: ConfigMap): Release[] {
   return releases;
 }
 
+interface Options {
+  /** For a preview, which takes a command as done and the configuration's Secret as there. */
+  assumeCleared?: boolean;
+  config?: NewConfig;
+}
+
 /**
  * Which release the processes get follows from the records alone, so it survives a restart. The one exception is a new
  * release without a command: nothing can hold that back, so its Deployments don't wait for its record.
  */
-export function readHistory(app: Application, reader: CacheReader, { assumeCleared = false } = {}): History {
+export function readHistory(app: Application, reader: CacheReader, { assumeCleared, config }: Options = {}): History {
   const isOwn = (object: KubeObject): boolean => applicationOwners(object).every(({ uid }) => uid === app.uid);
   const records = reader.list(kinds.configMap, 'release');
   const recorded = records
     .filter(isOwn)
     .flatMap(read)
     .sort((a, b) => b.number - a.number);
-  const content = contentOf(app);
   const [last] = recorded;
+  const {
+    snapshot = last?.content.config ?? (assumeCleared ? configSecretName(app.name, app) : undefined),
+    ...change
+  } = config ?? {};
+  const content = { ...contentOf(app), config: app.config ? snapshot : undefined };
   const isRecorded = last !== undefined && isSameRelease(last.content, content);
   let newest = last;
   if (!newest || !isRecorded || newest.state.phase === 'Superseded') {
@@ -54,10 +73,11 @@ export function readHistory(app: Application, reader: CacheReader, { assumeClear
       deployed > highest && deployment?.metadata.annotations?.[RELEASE_DIGEST] === releaseDigest(content);
     const number = isRecorded ? highest + 1 : isDeployed ? deployed : Math.max(highest, deployed) + 1;
     const cleared = isDeployed || assumeCleared || !content.command || undefined;
+    const isEdited = !config || !last || !isSameRelease({ ...last.content, config: undefined }, contentOf(app));
     newest = {
       number,
       content,
-      state: { ...app.edit, phase: cleared ? 'RollingOut' : 'Pending', cleared },
+      state: { ...change, ...(isEdited && app.edit), phase: cleared ? 'RollingOut' : 'Pending', cleared },
     };
   }
   const releases: History['releases'] = [newest, ...recorded.slice(Number(isRecorded))];

@@ -16,7 +16,7 @@ import { fallbackOf, lastGoodOf } from './history.ts';
 import { isStarting, LOOK_EVERY_MS } from './hold-ups.ts';
 import { releaseOutcomes } from './outcomes.ts';
 import { advance, timeLeftMs } from './phases.ts';
-import { releaseReadiness, stepNote } from './readiness.ts';
+import { configNote, releaseReadiness, stepNote } from './readiness.ts';
 import { commandJobName, renderCommandJob, renderRecord } from './render.ts';
 import { podsToReplace, type Workloads } from './rollout.ts';
 import { servingContainers, staleSecrets } from './serving.ts';
@@ -146,7 +146,9 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
         notes: written
           .toReversed()
           .flatMap(({ before, after }) =>
-            stepNote(before === newest && !history.isRecorded ? undefined : before, after, situation),
+            before === newest && !history.isRecorded
+              ? [...configNote(after), ...stepNote(undefined, after, situation)]
+              : stepNote(before, after, situation),
           ),
         recheckMs: hasNextStep
           ? 0

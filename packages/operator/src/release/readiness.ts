@@ -54,6 +54,12 @@ export function releaseReadiness(release: Release, situation: Situation): Readin
   return progressing('WaitingToRelease', `${message} A cancel stops that command.`);
 }
 
+/** For a new record. */
+export function configNote({ number, state: { configChange, author } }: Release): Note[] {
+  const message = `The configuration of release ${number} ${configChange}.`;
+  return configChange ? [{ trigger: 'config', actor: author, reason: 'ConfigChanged', message }] : [];
+}
+
 /** What the history and the events say of a release's step. `before` is absent for a new record. */
 export function stepNote(before: Release | undefined, release: Release, situation: Situation): Note[] {
   const { number, content, state } = release;

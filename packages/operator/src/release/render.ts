@@ -42,7 +42,7 @@ export const commandJobName = (app: Application, { number, state: { attempt } }:
 const JOB_DEADLINE_LATER_SECONDS = 60;
 
 export function renderCommandJob(app: Application, release: Release, bindings: Binding[]): Job {
-  const { template, command } = release.content;
+  const { template, command, config } = release.content;
   const labels = { [LABELS.release]: String(release.number) };
   const pod = processPod(template.spec, { command });
   const direct = bindings.flatMap(({ directEnv = [] }) => directEnv);
@@ -66,7 +66,7 @@ export function renderCommandJob(app: Application, release: Release, bindings: B
       // An evicted pod counts only once it has ended, so its success isn't missed.
       podReplacementPolicy: 'Failed',
       activeDeadlineSeconds: timeoutSeconds(app) + JOB_DEADLINE_LATER_SECONDS,
-      template: renderPodTemplate(app, { ...template, spec }, { component: 'release', labels, bindings }),
+      template: renderPodTemplate(app, { ...template, spec }, { component: 'release', labels, config, bindings }),
     },
   });
 }

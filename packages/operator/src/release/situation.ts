@@ -28,8 +28,19 @@ export function enter(
   now: number,
   more?: Partial<ReleaseState>,
 ): ReleaseState {
-  const { author, rolledBackTo, job, attempt, cleared, retry } = state;
-  return { author, rolledBackTo, job, attempt, cleared, retry, phase, since: new Date(now).toISOString(), ...more };
+  const { author, rolledBackTo, configChange, job, attempt, cleared, retry } = state;
+  return {
+    author,
+    rolledBackTo,
+    configChange,
+    job,
+    attempt,
+    cleared,
+    retry,
+    phase,
+    since: new Date(now).toISOString(),
+    ...more,
+  };
 }
 
 export type Failure = Pick<ReleaseState, 'message' | 'process'>;

@@ -51,6 +51,8 @@ export function explain(
   const actor = manager && actorOf(manager);
   const wrote = changes.length > 0 || failed;
   if (revision) return { trigger: rolledBackTo ? 'rollback' : revision, actor };
+  const configured = notes.find((note) => note.trigger === 'config');
+  if (configured) return { trigger: 'config', actor: configured.actor };
   if (asked?.length || changes.some(isRestart)) return { trigger: 'action', actor };
   if (changes.some(({ recreated }) => recreated)) return { trigger: 'drift' };
   if (trigger && wrote) return { trigger };

@@ -44,7 +44,7 @@ export function renderDeployment(
   app: Application,
   { release, process, replicas, bindings, isReturning, live }: DeploymentInputs,
 ): Deployment {
-  const { template, healthCheck, processes } = release.content;
+  const { template, healthCheck, processes, config } = release.content;
   const component = process ? 'process' : 'app';
   const labels = process ? { [LABELS.process]: process } : undefined;
   const spec = process
@@ -79,7 +79,7 @@ export function renderDeployment(
       progressDeadlineSeconds: USUAL_PROGRESS_DEADLINE_SECONDS + minReadySeconds,
       strategy: strategyOf(app),
       selector: { matchLabels: { ...selectorLabels(app.name, component), ...labels } },
-      template: renderPodTemplate(app, { ...template, spec }, { component, labels, annotations, bindings }),
+      template: renderPodTemplate(app, { ...template, spec }, { component, labels, annotations, config, bindings }),
     },
   });
 }

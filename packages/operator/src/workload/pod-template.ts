@@ -15,6 +15,8 @@ export interface PodInputs {
   /** Berth's own, besides those of every child. */
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+  /** The Secret with the release's configuration, which loses every clash. */
+  config: string | undefined;
   /** On a clash of variables, a later one wins. */
   bindings: Binding[];
 }
@@ -38,8 +40,9 @@ function inject(container: Container, bindings: Binding[]): Container {
 export function renderPodTemplate(
   app: Application,
   { metadata = {}, spec }: PodTemplate,
-  { component, bindings, ...own }: PodInputs,
+  { component, config, bindings: ofParts, ...own }: PodInputs,
 ): PodTemplate {
+  const bindings: Binding[] = [{ envFrom: config ? [{ secretRef: { name: config } }] : [] }, ...ofParts];
   const ofJob = spec.restartPolicy === 'Never' ? { annotations: RUNS_TO_ITS_END } : undefined;
   const annotations = Object.fromEntries(
     [metadata, ...bindings, own, ofJob].flatMap((source) => Object.entries(source?.annotations ?? {})),

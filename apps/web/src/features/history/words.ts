@@ -4,6 +4,8 @@ export const triggerWords: Record<Trigger, string> = {
   created: 'Created',
   spec: 'Spec change',
   rollback: 'Rollback',
+  config: 'Configuration',
+  volume: 'Volume',
   drift: 'Drift',
   rotation: 'Rotation',
   action: 'Action',

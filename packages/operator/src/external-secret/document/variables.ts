@@ -1,5 +1,4 @@
-// Linux refuses to start a process when one NAME=value, with its closing NUL, is longer than this.
-const LONGEST_VARIABLE = 128 * 1024;
+import { LONGEST_VARIABLE } from '@berth/application';
 
 /** The keys whose values would keep a container from starting if they were environment variables. */
 export function fileOnlyKeys(values: Record<string, string>): string[] {

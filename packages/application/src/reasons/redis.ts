@@ -1,0 +1,3 @@
+export const REDIS = {
+  RedisStarting: ["Redis's pod is starting, or loading its data."],
+} as const;

@@ -1,0 +1,21 @@
+import { type ApplicationResource, resolveVolumeRequest, specVolumes } from '@berth/application';
+import { actionCommand } from './action.ts';
+
+export const isRestoringVolume = ({ status }: ApplicationResource, volume: string): boolean =>
+  ['Checking', 'Restoring', 'Reverting'].includes(status?.volumes?.[volume]?.restore?.phase ?? '');
+
+export const restoreVolume = actionCommand('restoreVolume', {
+  needs: 'Give VOLUME@SNAPSHOT',
+  whyNot(live, subject) {
+    const { metadata, spec, status } = live;
+    const volumes = specVolumes(metadata, spec);
+    if (subject === undefined)
+      return !volumes.some(({ archive }) => archive) && `${metadata.name} has no volume with an archive.`;
+    const asked = resolveVolumeRequest(volumes, (name) => status?.volumes?.[name]?.snapshots, subject);
+    if (typeof asked === 'string') return asked;
+    return (
+      isRestoringVolume(live, asked.volume) &&
+      `The volume ${asked.volume} is being restored. Wait until that has ended.`
+    );
+  },
+});
