@@ -50,6 +50,7 @@ const TOOLS: Record<string, [steps: string[], provide: () => boolean]> = {
   'check-jsonschema': [['lint-scripts'], condaTool('check-jsonschema')],
   prometheus: [['playwright'], condaTool('prometheus')],
   vault: [['api'], condaTool('vault')],
+  restic: [['api'], condaTool('restic')],
   git: [['cluster', 'disruptive', 'playwright'], systemTool('git')],
   openssl: [['unit', 'api', 'cluster', 'disruptive', 'playwright', 'kind', 'bench'], systemTool('openssl')],
   python3: [['unit', 'api'], () => isOnPath('python3') || fromDebian('python3') || fromCondaForge('python', 'python3')],

@@ -53,6 +53,7 @@ const COMMANDS = [
   action('updateDatabase', 'db update'),
   action('startEmpty', 'db start-empty', 'abc'),
   action('archiveWriter', 'db archive-writer', 'abc'),
+  { ...action('restoreVolume', '', 'uploads@latest'), words: ['volume', 'restore', 'shop', 'uploads', 'latest'] },
   {
     name: 'rollback',
     words: ['rollback', 'shop', '9', '--no-wait'],

@@ -12,6 +12,7 @@ export * from './kstatus.ts';
 export * from './mask.ts';
 export * from './metadata.ts';
 export * from './monitor-answer.ts';
+export * from './mounts.ts';
 export * from './names.ts';
 export * from './normalize.ts';
 export * from './output.ts';

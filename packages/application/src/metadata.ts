@@ -20,6 +20,8 @@ export const LABELS = {
   role: 'role',
 } as const;
 
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 export const MANAGED_BY = 'berth';
 
 /**

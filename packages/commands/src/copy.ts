@@ -6,6 +6,7 @@ import {
   findCondition,
   isRestoring,
   KIND,
+  LAST_APPLIED,
   noDatabase,
   normalizeDatabase,
   parseRestoreRequest,
@@ -16,6 +17,7 @@ import {
   whyNotArchived,
 } from '@berth/application';
 import { type Command, type Progress, Refused, refusalOf } from './command.ts';
+import { copiedVolumes, withoutSharedVolumes } from './copy-volumes.ts';
 import { restore, restoreProgress, untilReady } from './restore.ts';
 
 export interface CopyRequest extends Pick<RestoreOptions, 'holds' | 'skipsUndo'> {
@@ -66,11 +68,11 @@ function formatSeconds(seconds: number): string {
 }
 
 /**
- * A new Application with the source's data. It runs no pod, and has none of the source's processes, Ingress or external
- * secret, since a second app on production's data and keys would repeat its mails and payments.
+ * A new Application with the source's data. It runs no pod, and has none of the source's processes, Ingress, claims,
+ * configuration or external secret, since a second app on production's data and keys would repeat its mails and payments.
  */
 export function newCopy(source: ApplicationResource, request: CopyRequest): ApplicationResource {
-  const [{ database }, template] = [source.spec, servingTemplate(source)];
+  const [{ database }, template] = [source.spec, withoutSharedVolumes(servingTemplate(source))];
   const { archive, image, disksize, storageClassName, resources, parameters, locale, extensions, pod } =
     (typeof database === 'object' && database.spec) || {};
   const restoreFrom = copySource(source, request);
@@ -88,8 +90,19 @@ export function newCopy(source: ApplicationResource, request: CopyRequest): Appl
     pod: needsIdentity ? pod : pod && placement,
     restoreFrom,
   };
+  const volumes = copiedVolumes(source, restoreFrom, (each) =>
+    withSecret(each, restoreFrom.namespace && request.secret),
+  );
+  const { redis } = source.spec;
   const metadata = { name: request.name, namespace: request.namespace };
-  return { apiVersion: API_VERSION, kind: KIND, metadata, spec: { replicas: 0, template, database: { spec } } };
+  const copy = {
+    apiVersion: API_VERSION,
+    kind: KIND,
+    metadata,
+    spec: { replicas: 0, template, database: { spec }, volumes, redis },
+  };
+  // With it, `kubectl apply` removes what a manifest lacks, and would otherwise merge the two.
+  return { ...copy, metadata: { ...metadata, annotations: { [LAST_APPLIED]: JSON.stringify(copy) } } };
 }
 
 interface Refresh extends CopyRequest {

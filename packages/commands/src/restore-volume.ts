@@ -1,4 +1,4 @@
-import { type ApplicationResource, resolveVolumeRequest, specVolumes } from '@berth/application';
+import { type ApplicationResource, resolveVolumeRequest, specVolumes, type VolumeRequest } from '@berth/application';
 import { actionCommand } from './action.ts';
 
 export const isRestoringVolume = ({ status }: ApplicationResource, volume: string): boolean =>
@@ -19,3 +19,17 @@ export const restoreVolume = actionCommand('restoreVolume', {
     );
   },
 });
+
+/** What to know before asking. */
+export function volumeRestoreConsequences(
+  { metadata, spec }: ApplicationResource,
+  { volume, path }: VolumeRequest,
+): string[] {
+  const isShared = specVolumes(metadata, spec).some(({ name, writers }) => name === volume && writers === 'many');
+  return [
+    `All that ${path ?? 'the volume'} has got since that snapshot is replaced or removed. It is saved first, so this can be undone.`,
+    path && isShared
+      ? 'The app keeps running.'
+      : 'The pods that have the volume are stopped while its files are replaced.',
+  ];
+}

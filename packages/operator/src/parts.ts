@@ -8,6 +8,7 @@ import { outputPart } from './output/part.ts';
 import { processPart } from './process/part.ts';
 import { releasePart } from './release/part.ts';
 import { restartPart } from './restart/part.ts';
+import { volumePart } from './volume/part.ts';
 import { certificatePart } from './workload/certificate.ts';
 import { workloadPart } from './workload/part.ts';
 
@@ -20,6 +21,7 @@ export const PARTS: Part[] = [
   dependencyPart,
   externalSecretPart,
   databasePart,
+  volumePart,
   restartPart,
   workloadPart,
   processPart,

@@ -88,7 +88,10 @@ export async function reconcile(
     if (outcome.report?.config) history = readHistory(app, ledger, { config: outcome.report.config });
     bindings = outcome.report && bindings?.concat(outcome.report.binding ?? []);
   }
-  const answers = [...outcomes.values()].flatMap(({ report }) => report?.outcomes ?? []);
+  // Several parts share a backup, which isn't over while one of them is unknown.
+  const answers = [...outcomes.values()]
+    .flatMap(({ report }) => report?.outcomes ?? [])
+    .filter(({ action }) => bindings ?? action !== 'backup');
   const closing = state.requests.close(annotated, resource.status, ledger, answers);
   outcomes.set(LEDGER, await applyPlan(closing, ledger, writer, planned));
 

@@ -9,6 +9,7 @@ import {
   retainedDependencies,
 } from './data/dependencies.ts';
 import { purgeDatabase, purgeRights, type RetainedDatabase, retainedDatabases } from './data/retained.ts';
+import { purgeVolume, type RetainedVolume, retainedVolumes, type VolumeRef } from './data/volumes.ts';
 import { type SourceTest, type SourceTestResult, testSource } from './external-secret/load.ts';
 import { testWebhook, type WebhookTest } from './notify/webhook.ts';
 import { preview } from './preview.ts';
@@ -25,6 +26,8 @@ export interface OperatorView extends Pick<Caches, 'applications' | 'health' | '
   retained(): RetainedDatabase[];
   retainedDependencies(): RetainedDependency[];
   purgeDependency(user: KubeClient, ref: DependencyRef): Promise<void>;
+  retainedVolumes(): RetainedVolume[];
+  purgeVolume(user: KubeClient, ref: VolumeRef): Promise<void>;
   purgeRights: typeof purgeRights;
   /** With the rights of `user`. */
   purge(user: KubeClient, ref: Required<ObjectRef>): Promise<void>;
@@ -54,6 +57,8 @@ export function operatorView(caches: Caches, allowSources: readonly string[], op
     retained: () => retainedDatabases(caches),
     retainedDependencies: () => retainedDependencies(caches),
     purgeDependency: (user, ref) => purgeDependency({ client, caches }, user, ref),
+    retainedVolumes: () => retainedVolumes(caches),
+    purgeVolume: (user, ref) => purgeVolume({ client, caches }, user, ref),
     purgeRights,
     purge: (user, ref) => purgeDatabase(user, ref, client),
   };

@@ -14,6 +14,7 @@ import type { Caches } from './cache/caches.ts';
 import { writerOf } from './cache/trim.ts';
 import { applyDeletionPolicy, type Deletion } from './data/deletion.ts';
 import { applyDependencyPolicies } from './data/dependencies.ts';
+import { applyVolumePolicies } from './data/volumes.ts';
 import { DriftExceptions } from './engine/drift.ts';
 import { cacheReader } from './engine/reader.ts';
 import { Writer } from './engine/writer.ts';
@@ -102,6 +103,7 @@ export class Worker {
     for (let deletion; (deletion = this.#deletions.get(key)?.[0]); this.#deletions.get(key)?.shift()) {
       const all = [
         await applyDeletionPolicy(this.#context, deletion),
+        await applyVolumePolicies(this.#context, deletion),
         await applyDependencyPolicies(this.#context, deletion),
       ];
       const outcome = {

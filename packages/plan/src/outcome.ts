@@ -1,4 +1,4 @@
-import type { Action, Application, Request, RequestStatus } from '@berth/application';
+import { type Action, type Application, isOpen, type Request, type RequestStatus } from '@berth/application';
 
 /** A part's answer to a request. */
 export type Verdict = Omit<RequestStatus, 'value'>;
@@ -48,3 +48,18 @@ export const outcomesOf = (
   });
 
 export const IN_LINE = request.pending('It waits for an earlier request.');
+
+/** One verdict for work that several share. It ends once all have, and is refused only if none takes it on. */
+export function together(verdicts: Verdict[]): Verdict | undefined {
+  const taken = verdicts.filter(({ phase }) => phase !== 'Refused');
+  const [first] = taken;
+  if (!first || taken.length === 1) return first ?? verdicts[0];
+  const open = taken.filter(isOpen);
+  const hasFailed = taken.some(({ phase }) => phase === 'Failed');
+  const isBegun = taken.some(({ phase }) => phase !== 'Pending');
+  return {
+    phase: open.length > 0 ? (isBegun ? 'Running' : 'Pending') : hasFailed ? 'Failed' : 'Succeeded',
+    message: (open.length > 0 ? open : taken).map(({ message }) => message).join(' '),
+    result: taken.find(({ result }) => result)?.result,
+  };
+}

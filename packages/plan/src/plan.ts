@@ -91,6 +91,28 @@ export interface Result<T extends KubeObject = KubeObject> {
 
 export type Results = <T extends KubeObject>(object: T) => Result<T>;
 
+/** A claim that pods write to. */
+export interface Claim {
+  name: string;
+  /** Those whose pods have it. */
+  processes: string[];
+  writers: 'one' | 'many';
+  /** Only one node at a time can mount it. */
+  isOnOneNode: boolean;
+  /** Absent if the template mounts it itself. */
+  mount?: { name: string; path: string };
+  /** Those pods must stop. */
+  isWithheld?: boolean;
+}
+
+export interface Storage {
+  claims: Claim[];
+  /** It makes Berth's claims writable, unless the cluster assigns one. */
+  fsGroup?: number;
+  /** A pod runs that lets no other have its claim. */
+  hasLoneWriter?: boolean;
+}
+
 /** What a part adds to every container of the app. */
 export interface Binding {
   envFrom?: Wire<V1EnvFromSource>[];
@@ -98,6 +120,7 @@ export interface Binding {
   directEnv?: Wire<V1EnvVar>[];
   volumes?: Wire<V1Volume>[];
   volumeMounts?: Wire<V1VolumeMount>[];
+  storage?: Storage;
   /** For the pod template, so a changed value rolls the pods. Anyone who may read the Deployment sees them. */
   annotations?: Record<string, string>;
   /** What new pods must wait for, such as "the external secret's value". The Deployment is paused meanwhile. */

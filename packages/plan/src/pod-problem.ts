@@ -1,4 +1,4 @@
-import { maskLiterals } from '@berth/application';
+import { maskLiterals, writesAlone } from '@berth/application';
 import type { Pod } from '@berth/kube';
 import { progressing, type Readiness, stalled } from './plan.ts';
 
@@ -98,6 +98,12 @@ export function schedulingProblem(pod: Pod): Readiness | undefined {
   if (scheduled?.reason !== 'Unschedulable') return undefined;
   const why = scheduled.message?.replace(/ (no new claims to deallocate, )?preemption:.*$/s, '') ?? '';
   const message = `A pod can't be scheduled: ${why}`;
+  if (writesAlone(pod.metadata) && why.includes('anti-affinity'))
+    return passing(
+      stalled('Unschedulable', 'A pod waits until the one that has its volume has ended.'),
+      pod.metadata.creationTimestamp,
+      SCHEDULING_MS,
+    );
   // A new claim is unbound for a moment.
   if (/unbound .*PersistentVolumeClaims|persistentvolumeclaim/.test(why)) return progressing('Unschedulable', message);
   return passing(stalled('Unschedulable', message), pod.metadata.creationTimestamp, SCHEDULING_MS);

@@ -19,6 +19,7 @@ const shared = { ...(await filesIn('shared/')), ...(await filesIn('archive/')) }
 const scripts = {
   member: { ...shared, ...(await filesIn('member/')) },
   jobs: { ...shared, ...(await filesIn('jobs/')) },
+  volume: await filesIn('volume/'),
 };
 await mkdir(generated, { recursive: true });
 await writeFile(new URL('scripts.json', generated), JSON.stringify(scripts));

@@ -7,6 +7,7 @@ import {
   parseTime,
   type Request,
   subjectOf,
+  volumesOf,
 } from '@berth/application';
 import {
   ALREADY_USED,
@@ -184,8 +185,12 @@ export function databaseOutcomes(app: Application, observed: Observed, written: 
 }
 
 export const withoutDatabase = (app: Application): Outcome[] =>
-  ([...Object.keys({ ...IN_TURN, ...AT_ONCE }), 'restore'] as Action[]).flatMap((action) =>
-    outcomesOf(app, action, ({ phase }) =>
-      (phase === 'Running' ? request.failed : request.refused)(noDatabase(app.name)),
-    ),
-  );
+  ([...Object.keys({ ...IN_TURN, ...AT_ONCE }), 'restore'] as Action[])
+    .filter(
+      (action) => action !== 'backup' || !volumesOf(app, app, app.database.archive).some(({ archive }) => archive),
+    )
+    .flatMap((action) =>
+      outcomesOf(app, action, ({ phase }) =>
+        (phase === 'Running' ? request.failed : request.refused)(noDatabase(app.name)),
+      ),
+    );

@@ -2,7 +2,8 @@ import type { Action } from '@berth/application';
 import { Command } from 'commander';
 import { withExamples } from '../examples.ts';
 import type { ClusterFlags } from '../inspect/cluster.ts';
-import { addClusterOptions } from '../inspect/index.ts';
+import { addClusterOptions, inheritClusterOptions } from '../inspect/index.ts';
+import { withOutput } from '../inspect/report.ts';
 import { duration } from './arguments.ts';
 import { act, type FollowFlags } from './follow.ts';
 import { inSession } from './session.ts';
@@ -38,4 +39,29 @@ export function acting(name: string, description: string, action: Action, argume
     const flags = command.opts<Flags<FollowFlags>>();
     return inSession(application, flags, (session) => act(session, flags, action, value));
   });
+}
+
+export const reporting = (name: string, description: string): Command =>
+  withOutput(name, description).argument('<application>');
+
+export const waiting = (name: string, description: string): Command =>
+  plain(name, description)
+    .option('--watch', 'also wait until the release has run through its watch')
+    .option(
+      '--timeout <duration>',
+      'how long to wait (default: twice release.timeout, plus 5m and any watch)',
+      duration,
+    );
+
+export const releasing = (name: string, description: string): Command =>
+  waiting(name, description).option('--no-wait', "don't wait for the release");
+
+/** A command with subcommands, such as `db`. Its own example is that of the first. */
+export function topic(bin: string, name: string, description: string, definitions: Definition[]): Command {
+  const command = addClusterOptions(new Command(name))
+    .description(description)
+    .hook('preSubcommand', inheritClusterOptions);
+  for (const definition of definitions) command.addCommand(finish(`${bin} ${name}`, definition));
+  const [first, example] = definitions[0] ?? [];
+  return withExamples(command, [`${bin} ${name} ${first?.name()} ${example}`]);
 }

@@ -1,6 +1,7 @@
 import { type Counts, suspend } from '@berth/commands';
 import { type Command, Option } from 'commander';
-import { print, withOutput } from '../inspect/report.ts';
+import { configCommand } from '../config/index.ts';
+import { print } from '../inspect/report.ts';
 import { type LogFlags, logs } from '../logs/logs.ts';
 import { nonEmpty } from '../options.ts';
 import { type RunNowFlags, runNow } from '../processes/run-now.ts';
@@ -12,25 +13,21 @@ import { status } from '../releases/status.ts';
 import { type WaitFlags, waitForRelease } from '../releases/wait.ts';
 import { type PsqlFlags, psql } from '../run/psql.ts';
 import { type RunFlags, run } from '../run/run.ts';
+import { volumeCommand } from '../volumes/index.ts';
 import { count, counts, duration, image } from './arguments.ts';
 import { ask } from './ask.ts';
-import { acting, type Definition, type Flags, finish, inPod, plain } from './builders.ts';
+import {
+  acting,
+  type Definition,
+  type Flags,
+  finish,
+  inPod,
+  plain,
+  releasing,
+  reporting,
+  waiting,
+} from './builders.ts';
 import { inSession } from './session.ts';
-
-const reporting = (name: string, description: string): Command =>
-  withOutput(name, description).argument('<application>');
-
-const waiting = (name: string, description: string): Command =>
-  plain(name, description)
-    .option('--watch', 'also wait until the release has run through its watch')
-    .option(
-      '--timeout <duration>',
-      'how long to wait (default: twice release.timeout, plus 5m and any watch)',
-      duration,
-    );
-
-const releasing = (name: string, description: string): Command =>
-  waiting(name, description).option('--no-wait', "don't wait for the release");
 
 const suspending = (name: string, description: string, isOn: boolean): Command =>
   plain(name, description).action((application: string, flags: Flags) =>
@@ -163,4 +160,8 @@ const definitions = (): Definition[] => [
   ],
 ];
 
-export const applicationCommands = (bin: string): Command[] => definitions().map((each) => finish(bin, each));
+export const applicationCommands = (bin: string): Command[] => [
+  ...definitions().map((each) => finish(bin, each)),
+  configCommand(bin),
+  volumeCommand(bin),
+];

@@ -11,6 +11,7 @@ import {
 import {
   type Asked,
   type CopyRequest,
+  copyNotes,
   copyProgress,
   newCopy,
   originOfData,
@@ -43,7 +44,7 @@ async function hasRetainedData({ client, ref: { namespace, name } }: Session): P
   return claims?.some(({ metadata }) => !metadata.deletionTimestamp);
 }
 
-async function create({ client, ref, resource }: Session): Promise<Asked> {
+async function create({ client, ref, resource }: Session, source: ApplicationResource): Promise<Asked> {
   const created = await client
     .create(applicationKind, resource, { fieldManager: FIELD_MANAGER })
     .catch((error: unknown) => {
@@ -57,6 +58,7 @@ async function create({ client, ref, resource }: Session): Promise<Asked> {
       ? UNLOGGED
       : `It gets the dump of ${timeOfDump(backup)}, and nothing that was written since. For a new one: berth db backup ${application}`,
   );
+  for (const sentence of copyNotes(source)) note(sentence);
   return { resource: created, spec: created.spec };
 }
 
@@ -69,6 +71,7 @@ async function replaceData(
   const input = { ...request, source };
   const { spec = target.resource.spec, request: restore } = refreshCopy.write(target.resource, input);
   announce({ ...target.resource, spec }, restore?.value ?? '');
+  if (target.resource.spec.volumes) note('Only its database is replaced. Its volumes keep their files.');
   const write = (): Promise<Asked> => ask(target, refreshCopy, input);
   printRestored(target.ref, await follow(target, flags, { write, progress: refreshCopy.progress }));
 }
@@ -92,7 +95,7 @@ export async function copy(session: Session, name: string, flags: CopyFlags): Pr
     cameBack(live)
       ? { state: 'done', message: `The retained data of ${name} has come back, and is replaced next.` }
       : copyProgress(live);
-  const done = await follow(target, { ...flags, wait }, { write: () => create(target), progress });
+  const done = await follow(target, { ...flags, wait }, { write: () => create(target, source), progress });
   printLines(done?.message);
   if (done && cameBack(done.live)) await replaceData({ ...target, resource: done.live }, source, request, flags);
 }

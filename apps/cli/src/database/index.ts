@@ -1,12 +1,11 @@
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { duration, image, label } from '../commands/arguments.ts';
-import { acting, type Definition, type Flags, finish, following, inPod, plain } from '../commands/builders.ts';
+import { acting, type Definition, type Flags, finish, following, inPod, plain, topic } from '../commands/builders.ts';
 import { type FollowFlags, followAction, printLines } from '../commands/follow.ts';
 import { inSession } from '../commands/session.ts';
-import { withExamples } from '../examples.ts';
-import { addClusterOptions, inheritClusterOptions } from '../inspect/index.ts';
 import { nonEmpty } from '../options.ts';
 import type { PsqlFlags } from '../run/psql.ts';
+import { note } from '../terminal.ts';
 import { type CopyFlags, copy } from './copy.ts';
 import { exportDump } from './export.ts';
 import { type ImportFlags, importDump } from './import.ts';
@@ -24,9 +23,15 @@ const transferring = (command: Command, stream: string): Command =>
 
 const definitions = (): Definition[] => [
   [
-    following('backup', 'make a dump, and print its name; with an archive, also a base backup').action(
-      (name: string, flags: Flags<FollowFlags>) =>
-        inSession(name, flags, async (session) => printLines((await followAction(session, flags, 'backup'))?.result)),
+    following(
+      'backup',
+      'make a dump, and print its name; with an archive, also a base backup and a snapshot of each volume',
+    ).action((name: string, flags: Flags<FollowFlags>) =>
+      inSession(name, flags, async (session) => {
+        const done = await followAction(session, flags, 'backup');
+        if (done && session.resource.spec.volumes) note(done.message);
+        printLines(done?.result);
+      }),
     ),
     'shop',
   ],
@@ -97,10 +102,7 @@ const copyDefinition = (): Definition => [
   'shop shop --to-namespace staging --replace',
 ];
 
-export function databaseCommands(bin: string): Command[] {
-  const db = addClusterOptions(new Command('db'))
-    .description("back up, restore, export and import an Application's database")
-    .hook('preSubcommand', inheritClusterOptions);
-  for (const definition of definitions()) db.addCommand(finish(`${bin} db`, definition));
-  return [withExamples(db, [`${bin} db backup shop`]), finish(bin, copyDefinition())];
-}
+export const databaseCommands = (bin: string): Command[] => [
+  topic(bin, 'db', "back up, restore, export and import an Application's database", definitions()),
+  finish(bin, copyDefinition()),
+];

@@ -17,6 +17,7 @@ import type { Found } from '../inspect/cluster.ts';
 import type { Report } from '../inspect/report.ts';
 import { table } from '../inspect/table.ts';
 import { note } from '../terminal.ts';
+import { describeVolume } from '../volumes/volumes.ts';
 import { imageOf, readableReleases } from './records.ts';
 
 function processRow(
@@ -70,6 +71,9 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
       'Kept',
       `${name}, until ${until}${inArchiveOnly ? ', in the archive only' : ''}`,
     ]),
+    ['Config', findCondition(status, 'ConfigReady')?.message],
+    ...Object.entries(status.volumes ?? {}).map((each): [string, string] => ['Volume', describeVolume(...each)]),
+    ['Redis', findCondition(status, 'RedisReady')?.message],
     ['Secret', findCondition(status, 'ExternalSecretReady')?.message],
     ...Object.values(status.dependencies ?? {}).map(({ kind, name, state, message }): [string, string] => [
       'Dependency',

@@ -7,6 +7,7 @@ import {
   type PodTemplate,
   processPod,
   releaseSelector,
+  withoutLoneClaims,
 } from '@berth/application';
 import { kinds, messageOf } from '@berth/kube';
 import type { Session } from '../commands/session.ts';
@@ -29,8 +30,13 @@ export interface RunFlags {
 async function liveTemplate({ client, ref: { namespace, name }, resource }: Session): Promise<PodTemplate> {
   const deployment = await client.get(kinds.deployment, { namespace, name: names(name).deployment });
   // A paused Deployment waits for a database or a secret that its template lacks.
-  if (deployment?.metadata.labels?.[LABELS.application] === name && deployment.spec && !deployment.spec.paused)
-    return deployment.spec.template as PodTemplate;
+  if (deployment?.metadata.labels?.[LABELS.application] === name && deployment.spec && !deployment.spec.paused) {
+    if (resource.spec.replicas === 0) return deployment.spec.template as PodTemplate;
+    const { template, claims } = withoutLoneClaims(deployment.spec.template as PodTemplate);
+    if (claims.length > 0)
+      note(`This pod lacks ${claims.join(', ')}, whose one writer is the app. To get it, scale web to 0 first.`);
+    return template;
+  }
   const jobs = deployment ? [] : await client.list(kinds.job, { namespace, labelSelector: releaseSelector(name) });
   const [newest] = jobs.toSorted(
     (a, b) => Number(b.metadata.labels?.[LABELS.release]) - Number(a.metadata.labels?.[LABELS.release]),

@@ -22,6 +22,10 @@ export const VOLUMES = {
     'Correct `processes` or `path`.',
   ],
   VolumeAlmostFull: ['A volume was 80% full when it was last measured.', 'Raise its `size`, or delete files.'],
+  VolumeDeleted: [
+    "Someone has deleted a volume's claim. Kubernetes removes it, with its files, once no pod has it.",
+    'Copy the files out, or rely on its archive. Then restart the app, which gets a new claim.',
+  ],
   VolumeChangeRefused: [
     "A volume can't shrink, or change its class or its access mode.",
     'Put the earlier value back.',

@@ -1,9 +1,7 @@
-import { API_VERSION, diffFields, KIND, OPERATOR_MANAGER } from '@berth/application';
+import { API_VERSION, diffFields, KIND, LAST_APPLIED, OPERATOR_MANAGER } from '@berth/application';
 import type { HorizontalPodAutoscaler, KubeObject, ManagedFields, Pod } from '@berth/kube';
 import { SCRIPTS_VOLUME, shareScripts } from '@berth/postgres';
 import { attributionOf } from '../engine/attribution.ts';
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Of managedFields, which are half of an object's size, keeps only the other field managers and their times. */
 export function trimManagers<T extends KubeObject>(object: T): T {

@@ -15,6 +15,7 @@ export interface Deletion {
   removed?: Set<string | undefined>;
   hadData?: boolean;
   removedDependencies?: Set<string>;
+  removedClaims?: Set<string>;
   reported?: string;
 }
 

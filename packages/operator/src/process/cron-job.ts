@@ -12,6 +12,7 @@ import {
 import type { CronJob, Job } from '@berth/kube';
 import { type Binding, digest, ownedBy, withCommon } from '@berth/plan';
 import { renderPodTemplate } from '../workload/pod-template.ts';
+import { storageOf } from '../workload/storage.ts';
 
 /** On the CronJob: the request whose Job was created last. It outlasts that Job. */
 export const RUN_HANDLED = `${GROUP}/run-handled`;
@@ -51,7 +52,11 @@ export function renderCronJob(
         metadata: withCommon(app, { labels: { ...labelsFor(app.name, 'process'), ...labels } }),
         spec: {
           backoffLimit: 0,
-          template: renderPodTemplate(app, { ...template, spec }, { component: 'process', labels, config, bindings }),
+          template: renderPodTemplate(
+            app,
+            { ...template, spec },
+            { component: 'process', labels, config, storage: storageOf(bindings, process), bindings },
+          ),
         },
       },
     },

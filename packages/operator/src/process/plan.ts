@@ -7,6 +7,7 @@ import {
   type Release,
   type Request,
   subjectOf,
+  writesAlone,
 } from '@berth/application';
 import type { CronJob, Deployment, Job, Pod } from '@berth/kube';
 import {
@@ -67,11 +68,10 @@ interface ProcessPlan {
 function planWorker(app: Application, observed: Observed, { pods, ...inputs }: Inputs): ProcessPlan {
   const { process, replicas } = inputs;
   const live = observed.deployments.find(({ metadata }) => metadata.name === processName(app.name, process, false));
-  const { isReturning } = observed.history;
   const deployment = renderDeployment(app, {
     ...inputs,
     replicas: observed.autoscalers.get(process) ? undefined : replicas,
-    isReturning,
+    history: observed.history,
     live,
   });
   return {
@@ -164,7 +164,8 @@ function replacedWorkers(
     const added = Object.entries(wanted).filter(
       ([name, { schedule }]) => !schedule && had && !Object.hasOwn(had, name),
     );
-    return !Object.hasOwn(wanted, processOf(deployment)) && added.some(([name]) => !works(name));
+    const blocksNew = writesAlone(deployment.spec?.template.metadata);
+    return !Object.hasOwn(wanted, processOf(deployment)) && !blocksNew && added.some(([name]) => !works(name));
   });
 }
 

@@ -6,6 +6,7 @@ import {
   LABELS,
   parseDuration,
   processPod,
+  RELEASE,
   RELEASE_KEY,
   RELEASE_STATE,
   type Release,
@@ -14,6 +15,7 @@ import {
 import type { ConfigMap, Job } from '@berth/kube';
 import { type Binding, ownedBy } from '@berth/plan';
 import { renderPodTemplate } from '../workload/pod-template.ts';
+import { storageOf } from '../workload/storage.ts';
 
 export const timeoutSeconds = ({ release }: Application): number =>
   parseDuration(release?.timeout ?? DEFAULT_RELEASE_TIMEOUT) / 1000;
@@ -66,7 +68,11 @@ export function renderCommandJob(app: Application, release: Release, bindings: B
       // An evicted pod counts only once it has ended, so its success isn't missed.
       podReplacementPolicy: 'Failed',
       activeDeadlineSeconds: timeoutSeconds(app) + JOB_DEADLINE_LATER_SECONDS,
-      template: renderPodTemplate(app, { ...template, spec }, { component: 'release', labels, config, bindings }),
+      template: renderPodTemplate(
+        app,
+        { ...template, spec },
+        { component: 'release', labels, config, storage: storageOf(bindings, RELEASE), bindings },
+      ),
     },
   });
 }

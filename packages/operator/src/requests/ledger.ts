@@ -12,7 +12,7 @@ import {
   requestSchema,
   subjectOf,
 } from '@berth/application';
-import { ALREADY_USED, digest, type Note, type Outcome, request } from '@berth/plan';
+import { ALREADY_USED, digest, type Note, type Outcome, request, together } from '@berth/plan';
 import { z } from 'zod';
 
 const action = z.enum(ALL_ACTIONS);
@@ -121,7 +121,10 @@ export function settle(
   const notes: Note[] = [];
   const requests = before.requests.flatMap((was): Entry | [] => {
     if (!isOpen(was)) return was;
-    const reported = outcomes.find((each) => each.action === was.action && each.value === was.value) ?? was;
+    const reported = {
+      ...was,
+      ...together(outcomes.filter((each) => each.action === was.action && each.value === was.value)),
+    };
     if (was.isFound && reported.message === ALREADY_USED.message) return [];
     const isWithdrawn = reported.phase === 'Pending' && annotations[was.action] === undefined;
     const now = { ...reported, message: reported.message.slice(0, LONGEST_MESSAGE), ...(isWithdrawn && WITHDRAWN) };

@@ -4,16 +4,27 @@ import {
   DEFAULT_MIN_READY_SECONDS,
   GROUP,
   LABELS,
+  mountLabel,
   names,
   processName,
   processPod,
   type Release,
   selectorLabels,
+  WEB,
 } from '@berth/application';
 import type { Deployment } from '@berth/kube';
-import { type Binding, newestRequest, ownedBy, RELEASE_DIGEST, releaseDigest } from '@berth/plan';
+import {
+  type Binding,
+  type History,
+  newestRequest,
+  ownedBy,
+  RELEASE_DIGEST,
+  releaseDigest,
+  releaseOf,
+} from '@berth/plan';
 import { withHealthCheck } from './health-check.ts';
 import { renderPodTemplate } from './pod-template.ts';
+import { storageOf, writtenClaims } from './storage.ts';
 
 export interface DeploymentInputs {
   release: Release;
@@ -22,8 +33,7 @@ export interface DeploymentInputs {
   /** Undefined while an autoscaler sets it. */
   replicas: number | undefined;
   bindings: Binding[];
-  /** The release has been good before, and replaces a failed one, so its pods needn't prove themselves. */
-  isReturning?: boolean;
+  history: Pick<History, 'isReturning' | 'releases'>;
   live?: Deployment;
 }
 
@@ -42,14 +52,21 @@ function strategyOf({ strategy }: Application): Application['strategy'] {
 
 export function renderDeployment(
   app: Application,
-  { release, process, replicas, bindings, isReturning, live }: DeploymentInputs,
+  { release, process, replicas, bindings, history, live }: DeploymentInputs,
 ): Deployment {
   const { template, healthCheck, processes, config } = release.content;
   const component = process ? 'process' : 'app';
   const labels = process ? { [LABELS.process]: process } : undefined;
+  const { claims, ...storage } = storageOf(bindings, process ?? WEB);
+  const isAlone = claims.some(({ writers }) => writers === 'one');
+  // A template's own claim changes the pods only with a release, so that an upgrade of Berth restarts none.
+  const marked = claims.filter(
+    ({ name, mount }) =>
+      mount ?? (releaseOf(live) !== release.number || live?.spec?.template.metadata?.labels?.[mountLabel(name)]),
+  );
   const spec = process
     ? processPod(template.spec, processes?.[process] ?? {})
-    : withHealthCheck(template.spec, healthCheck);
+    : withHealthCheck(template.spec, healthCheck, { hasSuccessor: !marked.some(({ writers }) => writers === 'one') });
   // The template keeps the last request's value, so that only a new request restarts anything.
   const restart =
     newestRequest(app, 'restart')?.value ??
@@ -57,8 +74,16 @@ export function renderDeployment(
     live?.spec?.template.metadata?.annotations?.[ACTIONS.restart];
   const annotations = restart ? { [ACTIONS.restart]: restart } : undefined;
   const { minReadySeconds = DEFAULT_MIN_READY_SECONDS } = app;
-  const isStopped = bindings.some(({ stopsPods }) => stopsPods);
   const held = live?.metadata.annotations?.[HELD_REPLICAS];
+  const isStopped =
+    bindings.some(({ stopsPods }) => stopsPods) ||
+    claims.some(({ isWithheld }) => isWithheld) ||
+    (history.releases.some(({ state }) => state.phase === 'Running') &&
+      claims.some(
+        ({ name, writers, mount }) =>
+          writers === 'one' && (mount ?? writtenClaims(processPod(template.spec, {})).includes(name)),
+      ));
+  const wanted = replicas ?? (held === undefined ? undefined : Number(held));
   return ownedBy(app, component, {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -72,14 +97,19 @@ export function renderDeployment(
       },
     },
     spec: {
-      replicas: isStopped ? 0 : (replicas ?? (held === undefined ? undefined : Number(held))),
+      replicas: isStopped ? 0 : isAlone && wanted ? 1 : wanted,
       // A paused Deployment starts no new pods, and keeps those that it has.
       paused: bindings.some(({ waitingFor }) => waitingFor) || undefined,
-      minReadySeconds: (!isReturning && minReadySeconds) || undefined,
+      // A release that comes back has been good before, so its pods needn't prove themselves.
+      minReadySeconds: (!history.isReturning && minReadySeconds) || undefined,
       progressDeadlineSeconds: USUAL_PROGRESS_DEADLINE_SECONDS + minReadySeconds,
-      strategy: strategyOf(app),
+      strategy: isAlone || (storage.hasLoneWriter && claims.length > 0) ? { type: 'Recreate' } : strategyOf(app),
       selector: { matchLabels: { ...selectorLabels(app.name, component), ...labels } },
-      template: renderPodTemplate(app, { ...template, spec }, { component, labels, annotations, config, bindings }),
+      template: renderPodTemplate(
+        app,
+        { ...template, spec },
+        { component, labels, annotations, config, storage: { ...storage, claims: marked }, bindings },
+      ),
     },
   });
 }

@@ -75,12 +75,12 @@ export const workloadPart: Part<Observed> = {
   assume: observe,
 
   plan(app, { history, live, liveService, pods, autoscaler, scaledBy, host, now: time }, bindings) {
-    const { current, isReturning, releases } = history;
+    const { current, releases } = history;
     const release = current ?? releases[0];
     const { template, healthCheck } = release.content;
     const waitingFor = bindings?.flatMap((binding) => binding.waitingFor ?? []) ?? [];
     const replicas = autoscaler ? undefined : app.replicas;
-    const deployment = renderDeployment(app, { release, replicas, bindings: bindings ?? [], isReturning, live });
+    const deployment = renderDeployment(app, { release, replicas, bindings: bindings ?? [], history, live });
     // Its ports are those of the release that runs. A Deployment without a record keeps its Service as it is.
     const service = renderService({ ...app, template }, liveService);
     const ingress = renderIngress(app, service);

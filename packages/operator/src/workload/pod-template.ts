@@ -6,7 +6,8 @@ import {
   RUNS_TO_ITS_END,
   selectorLabels,
 } from '@berth/application';
-import { type Binding, withCommon } from '@berth/plan';
+import { type Binding, type Storage, withCommon } from '@berth/plan';
+import { withStorage } from './storage.ts';
 
 type Container = PodTemplate['spec']['containers'][number];
 
@@ -17,6 +18,7 @@ export interface PodInputs {
   annotations?: Record<string, string>;
   /** The Secret with the release's configuration, which loses every clash. */
   config: string | undefined;
+  storage: Storage;
   /** On a clash of variables, a later one wins. */
   bindings: Binding[];
 }
@@ -40,7 +42,7 @@ function inject(container: Container, bindings: Binding[]): Container {
 export function renderPodTemplate(
   app: Application,
   { metadata = {}, spec }: PodTemplate,
-  { component, config, bindings: ofParts, ...own }: PodInputs,
+  { component, config, storage, bindings: ofParts, ...own }: PodInputs,
 ): PodTemplate {
   const bindings: Binding[] = [{ envFrom: config ? [{ secretRef: { name: config } }] : [] }, ...ofParts];
   const ofJob = spec.restartPolicy === 'Never' ? { annotations: RUNS_TO_ITS_END } : undefined;
@@ -53,7 +55,7 @@ export function renderPodTemplate(
     ...selectorLabels(app.name, component),
     ...own.labels,
   };
-  return {
+  const template = {
     metadata: withCommon(app, { ...metadata, creationTimestamp: undefined, labels, annotations }),
     spec: {
       ...spec,
@@ -62,4 +64,5 @@ export function renderPodTemplate(
       volumes: orUndefined([...(spec.volumes ?? []), ...bindings.flatMap(({ volumes = [] }) => volumes)]),
     },
   };
+  return withStorage(app, template, storage);
 }

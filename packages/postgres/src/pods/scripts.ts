@@ -15,7 +15,10 @@ const configMap = (app: Application, suffix: string, data: Record<string, string
   });
 
 const [MEMBER_SCRIPTS, JOB_SCRIPTS] = [digest(scripts.member), digest(scripts.jobs)];
-const TEXTS = new Map(Object.entries({ ...scripts.member, ...scripts.jobs }));
+const TEXTS = new Map(Object.entries({ ...scripts.member, ...scripts.jobs, ...scripts.volume }));
+
+/** They run in Berth's Postgres image too, which has restic. */
+export const VOLUME_SCRIPTS: Record<string, string> = scripts.volume;
 
 /** Named after a digest of its content, since kubelet would otherwise change the files in running members. */
 export function renderMemberScripts(app: Application): ConfigMap {

@@ -1,0 +1,59 @@
+import { formatBytes, parseVolumeRequest, specVolumes, type VolumeStatus, volumeRequest } from '@berth/application';
+import { ACTION_COMMANDS, Refused, refusalOf, volumeRestoreConsequences } from '@berth/commands';
+import { type FollowFlags, followAction, printLines } from '../commands/follow.ts';
+import type { Session } from '../commands/session.ts';
+import type { Report } from '../inspect/report.ts';
+import { table } from '../inspect/table.ts';
+import { note } from '../terminal.ts';
+
+export function describeVolume(name: string, { size, usedBytes, archive, snapshots = [] }: VolumeStatus): string {
+  const use = `${usedBytes === undefined ? 'not measured yet,' : `${formatBytes(usedBytes)} used`} of ${size ?? 'a claim that is not bound'}`;
+  const newest = snapshots.find(({ undo }) => !undo)?.time;
+  return `${name}: ${use}, ${archive ? (newest ? `backed up at ${newest}` : 'not backed up yet') : 'no archive'}`;
+}
+
+export function listVolumes({ ref, resource }: Session): Report {
+  const volumes = resource.status?.volumes ?? {};
+  const blocks = Object.entries(volumes).map(([name, volume]) => {
+    const rows = (volume.snapshots ?? []).map(({ id, time, undo }) => [id, time, undo ? 'from before a restore' : '']);
+    return [
+      describeVolume(name, volume),
+      ...(rows.length > 0 ? [table([['SNAPSHOT', 'TIME', ''], ...rows])] : []),
+    ].join('\n');
+  });
+  return { json: volumes, text: blocks.join('\n\n') || `${ref.name} has no volume.` };
+}
+
+function valueFor(
+  { resource: { metadata, spec, status } }: Session,
+  volume: string,
+  snapshot: string,
+  path?: string,
+): string {
+  if (snapshot !== 'undo') {
+    // People know a file by the path that the app sees.
+    const mount = `${specVolumes(metadata, spec).find(({ name }) => name === volume)?.path}/`;
+    return volumeRequest({ volume, snapshot, path: `${path}/`.startsWith(mount) ? path?.slice(mount.length) : path });
+  }
+  const { undo } = status?.volumes?.[volume]?.restore ?? {};
+  if (!undo)
+    throw new Error(
+      `The volume ${volume} has no restore to undo. For earlier files, see: berth volume list ${metadata.name}`,
+    );
+  if (path) throw new Error('An undo covers what its restore did, and takes no path.');
+  return undo;
+}
+
+export async function restoreVolume(
+  session: Session,
+  words: [string, string, string?],
+  flags: FollowFlags,
+): Promise<void> {
+  const { resource, ref } = session;
+  const value = valueFor(session, ...words);
+  const [refusal, asked] = [refusalOf(ACTION_COMMANDS.restoreVolume, resource, { value }), parseVolumeRequest(value)];
+  if (refusal) throw new Refused(refusal);
+  if (typeof asked === 'object') for (const sentence of volumeRestoreConsequences(resource, asked)) note(sentence);
+  const done = await followAction(session, flags, 'restoreVolume', value);
+  printLines(done && `${done.message}\nUndo: berth volume restore ${ref.name} ${words[0]} undo -n ${ref.namespace}`);
+}

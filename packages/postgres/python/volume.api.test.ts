@@ -1,0 +1,123 @@
+import { execFileSync } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+
+const FOLDER = new URL('volume/', import.meta.url).pathname;
+
+/** A volume, and a repository of the real restic on the same disk. */
+function volume() {
+  const home = mkdtempSync(join(tmpdir(), 'berth-volume-'));
+  onTestFinished(() => rmSync(home, { recursive: true }));
+  const [root, repository] = [join(home, 'data'), join(home, 'repository')];
+  mkdirSync(root);
+  const base = {
+    VOLUME_ROOT: root,
+    REPOSITORY: repository,
+    RETENTION_SECONDS: '86400',
+    TERMINATION_LOG: join(home, 'end'),
+    TMPDIR: home,
+  };
+  return {
+    root,
+    repository,
+    async run(task, env = {}) {
+      const options = { env: { ...base, ...env }, reject: false };
+      const { stdout, stderr } = await execa('python3', ['-B', join(FOLDER, 'volume_job.py'), task], options);
+      expect(stdout, stderr).toMatch(/^\{/);
+      return JSON.parse(stdout);
+    },
+    write(files) {
+      for (const [name, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(root, name)), { recursive: true });
+        if (text === null) rmSync(join(root, name), { recursive: true });
+        else writeFileSync(join(root, name), text);
+      }
+    },
+    files: () =>
+      Object.fromEntries(
+        globSync(['**', '.*'], { cwd: root }).flatMap((name) =>
+          statSync(join(root, name)).isFile() ? [[name, readFileSync(join(root, name), 'utf8')]] : [],
+        ),
+      ),
+  };
+}
+
+test('one file comes back alone, a restore can be undone, and half of one is put back', async () => {
+  const { run, write, files, repository } = volume();
+  write({ 'a/größe [1]*.txt': 'odd', 'a/größe 1.txt': 'old', 'lost+found/kept': '' });
+  const { snapshot: SNAPSHOT } = await run('backup');
+  write({ 'a/größe [1]*.txt': null, 'a/größe 1.txt': 'new', added: 'later' });
+  const present = files();
+
+  const file = { SNAPSHOT, RESTORE_PATH: '/a/größe [1]*.txt' };
+  expect(await run('check', file)).toEqual({});
+  expect((await run('check', { SNAPSHOT, RESTORE_PATH: '/a/gr' })).failure).toContain('no such file');
+  const { undo } = await run('restore', { ...file, OPERATION: 'one' });
+  expect(files()).toEqual({ ...present, 'a/größe [1]*.txt': 'odd' });
+  await run('restore', { ...file, SNAPSHOT: undo, OPERATION: 'two' });
+  expect(files()).toEqual(present);
+
+  // The snapshot from before is taken, and the restore then fails.
+  expect(await run('restore', { SNAPSHOT: 'deadbeef', OPERATION: 'three' })).toHaveProperty('failure');
+  write({ added: 'half' });
+  expect((await run('backup')).failure).toContain('middle of a restore');
+  await run('revert');
+  expect(files()).toEqual(present);
+
+  await run('restore', { SNAPSHOT, OPERATION: 'four' });
+  expect(files()).toEqual({ 'a/größe [1]*.txt': 'odd', 'a/größe 1.txt': 'old', 'lost+found/kept': '' });
+  rmSync(join(repository, 'data'), { recursive: true });
+  expect(await run('check', { SNAPSHOT })).toHaveProperty('failure');
+});
+
+test("a new volume gets its own archive's files, or else its source's, and one that has files keeps them", async () => {
+  const { run, write, files, repository } = volume();
+  const PASSPHRASE = 'sesame\n';
+  write({ upload: 'one' });
+  expect(await run('fill', { PASSPHRASE })).toMatchObject({ snapshots: [expect.any(String)] });
+
+  write({ upload: null });
+  expect((await run('fill', { PASSPHRASE: 'other' })).failure).toContain('another passphrase');
+  const source = `${repository}-source`;
+  cpSync(repository, source, { recursive: true });
+  expect(await run('fill', { PASSPHRASE })).toMatchObject({ isCopy: false });
+  expect(files()).toEqual({ upload: 'one' });
+
+  write({ upload: null });
+  const copy = { REPOSITORY: '', SOURCE_REPOSITORY: source, SOURCE_PASSPHRASE: 'sesame' };
+  expect(await run('fill', { ...copy, SOURCE_TIME: '1' })).not.toHaveProperty('restored');
+  expect(await run('fill', copy)).toMatchObject({ isCopy: true });
+  write({ upload: 'mine' });
+  await run('fill', copy);
+  expect([files(), existsSync(source)]).toEqual([{ upload: 'mine' }, true]);
+});
+
+test('a day of snapshots stays, then one a day and those asked for, and always the newest', () => {
+  const kept = (ages, retentionDays) =>
+    execFileSync(
+      'python3',
+      [
+        '-B',
+        '-c',
+        `from retention import *
+all = [Snapshot(name, 100 * DAY - int(name.strip("ru")) * 3600, {"r": ["requested"], "u": ["undo"]}.get(name[-1], [])) for name in "${ages}".split()]
+print(*(each.id for each in all if each not in expired(all, 100 * DAY, ${retentionDays} * DAY)), end="")`,
+      ],
+      { cwd: FOLDER, encoding: 'utf8' },
+    );
+  expect(kept('1 23 25 30 31r 32u 49 60 73 80r 90u 99', 3)).toBe('1 23 25 31r 32u 49 73');
+  expect(kept('500u 600 700', 3)).toBe('600');
+});

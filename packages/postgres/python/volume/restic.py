@@ -1,0 +1,122 @@
+"""A volume's restic repository, as the Job's variables give it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Iterator, TypedDict
+
+NO_REPOSITORY = 10
+WRONG_PASSWORD = 12
+# restic repeats a request for a quarter of an hour. The first one shows whether that is worth it.
+PROBE_SECONDS = int(os.environ.get("PROBE_SECONDS", "45"))
+
+
+class Failure(Exception):
+    """Its message is for the user."""
+
+
+class Node(TypedDict, total=False):
+    path: str
+    type: str
+    size: int
+
+
+@dataclass
+class Snapshot:
+    id: str
+    time: int
+    tags: list[str]
+
+    @property
+    def is_undo(self) -> bool:
+        return "undo" in self.tags
+
+
+def cause(errors: str) -> str:
+    lines = [line.strip() for line in errors.splitlines() if line.strip() and not line.startswith(("Is there", "s3:"))]
+    # The first says why. Later ones are retries, or say that there were errors.
+    text = re.sub(r"^Fatal: |^.*?, retrying after \S+ ", "", lines[0]) if lines else "restic gave no cause"
+    return text[:400].rstrip(".") + "."
+
+
+class Repository:
+    def __init__(self, prefix: str = "") -> None:
+        def value(name: str) -> str:
+            # A Secret made from a file ends in a line break, and may start with a byte order mark.
+            return os.environ.get(prefix + name, "").strip().lstrip("\ufeff")
+
+        self.url = value("REPOSITORY")
+        passed = {
+            "RESTIC_REPOSITORY": self.url,
+            "RESTIC_PASSWORD": value("PASSPHRASE"),
+            "AWS_DEFAULT_REGION": value("REGION"),
+            "AWS_ACCESS_KEY_ID": value("KEY_ID"),
+            "AWS_SECRET_ACCESS_KEY": value("SECRET_KEY"),
+            "AWS_SESSION_TOKEN": value("SESSION_TOKEN"),
+        }
+        self.env = {**os.environ, **{name: text for name, text in passed.items() if text}}
+        folder = Path(mkdtemp())
+        self.command = ["restic", "--cache-dir", str(folder), "--retry-lock", "35m"]
+        if not value("PASSPHRASE"):
+            self.command.append("--insecure-no-password")
+        if value("CA"):
+            (folder / "ca.crt").write_text(value("CA") + "\n")
+            self.command += ["--cacert", str(folder / "ca.crt")]
+
+    def run(self, *args: str, discard: bool = False) -> str:
+        output = subprocess.DEVNULL if discard else subprocess.PIPE
+        done = subprocess.run([*self.command, *args], env=self.env, stdout=output, stderr=subprocess.PIPE)
+        errors = done.stderr.decode(errors="replace")
+        sys.stderr.write(errors)
+        if done.returncode:
+            raise Failure(cause(errors))
+        return "" if discard else done.stdout.decode(errors="replace")
+
+    def _probe(self, env: dict[str, str]) -> tuple[int | None, str]:
+        try:
+            command = [*self.command, "--no-lock", "cat", "config"]
+            done = subprocess.run(command, env=env, capture_output=True, timeout=PROBE_SECONDS)
+        except FileNotFoundError:
+            raise Failure("The image has no restic. Use a newer build of Berth's Postgres image.") from None
+        except subprocess.TimeoutExpired as late:
+            return None, cause((late.stderr or b"The server didn't answer").decode(errors="replace"))
+        return done.returncode, cause(done.stderr.decode(errors="replace"))
+
+    def exists(self) -> bool:
+        code, why = self._probe(self.env)
+        if code == WRONG_PASSWORD:
+            raise Failure("The repository has another passphrase. Give the one that it was made with.")
+        if code not in (0, NO_REPOSITORY):
+            raise Failure(why)
+        if code == NO_REPOSITORY:
+            # A mistyped bucket is no empty one. Only the question for its region tells them apart.
+            _, why = self._probe({name: text for name, text in self.env.items() if name != "AWS_DEFAULT_REGION"})
+            if "bucket does not exist" in why:
+                raise Failure("The bucket doesn't exist.")
+        return code == 0
+
+    def snapshots(self) -> list[Snapshot]:
+        """Newest first."""
+        listed = json.loads(self.run("--no-lock", "snapshots", "--json"))
+        found = [(datetime.fromisoformat(each["time"]), each) for each in listed]
+        found.sort(key=lambda pair: pair[0], reverse=True)
+        return [Snapshot(each["short_id"], int(time.timestamp()), each.get("tags", [])) for time, each in found]
+
+    def nodes(self, snapshot: str, path: str) -> Iterator[Node]:
+        """`path` and all below it, in constant memory."""
+        command = [*self.command, "--no-lock", "ls", "--json", "--recursive", snapshot, path]
+        with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as listing:
+            for line in listing.stdout or ():
+                node: Node = json.loads(line)
+                if f"{node.get('path')}/".startswith(f"{path}/"):
+                    yield node
+        if listing.returncode:
+            raise Failure(f"The snapshot {snapshot} can't be read.")

@@ -1,0 +1,190 @@
+"""A volume's Jobs: `volume_job.py TASK`. Each can be killed at any point, and run again."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import stat
+import sys
+import time
+from pathlib import Path
+from typing import Callable, Iterator
+
+from restic import Failure, Repository, Snapshot
+from retention import expired
+
+ROOT = Path(os.environ.get("VOLUME_ROOT", "/data"))
+# It is there for as long as the volume may hold half a restore, and names the snapshot from before.
+MARKER = ROOT / ".berth-restoring"
+NO_FILES = ("lost+found", MARKER.name)
+# Kubernetes passes on 4 KiB of a termination message.
+MOST_LISTED = 150
+
+result: dict[str, object] = {}
+
+
+def entries() -> Iterator[Path]:
+    for folder, folders, files in os.walk(ROOT):
+        yield from (Path(folder, name) for name in folders + files)
+
+
+def size_of(path: Path, on_disk: bool = False) -> int:
+    try:
+        found = path.lstat()
+    except OSError:
+        return 0
+    return found.st_blocks * 512 if on_disk else found.st_size
+
+
+def measure() -> None:
+    # Not the file system's own count: a volume can be a folder of a larger one.
+    result.update(used=sum(size_of(each, on_disk=True) for each in entries()), free=shutil.disk_usage(ROOT).free)
+
+
+def list_snapshots(snapshots: list[Snapshot]) -> None:
+    half = MOST_LISTED // 2
+    older = snapshots[half:]
+    shown = snapshots[:half] + older[::-1][:: len(older) // half + 1][::-1]
+    result["snapshots"] = [f"{each.id} {each.time}{' u' if each.is_undo else ''}" for each in shown]
+
+
+def take_snapshot(repository: Repository, *tags: str) -> str:
+    options = [f"--tag={tag}" for tag in tags] + [f"--exclude={ROOT / name}" for name in NO_FILES]
+    # One host name for all pods, so that restic reads only the files that have changed.
+    summary = repository.run("backup", "--json", "--quiet", "--host=berth", *options, str(ROOT)).splitlines()[-1]
+    return str(json.loads(summary)["snapshot_id"][:8])
+
+
+def back_up() -> None:
+    measure()
+    repository = Repository()
+    if not repository.url:
+        return
+    if MARKER.exists():
+        raise Failure("The volume is in the middle of a restore.")
+    if repository.exists():
+        repository.run("unlock")
+    else:
+        repository.run("init")
+    result["snapshot"] = take_snapshot(repository, *os.environ.get("TAGS", "").split())
+    snapshots = repository.snapshots()
+    old = expired(snapshots, time.time(), int(os.environ["RETENTION_SECONDS"]))
+    list_snapshots([each for each in snapshots if each not in old])
+    if old:
+        repository.run("forget", "--prune", *(each.id for each in old))
+
+
+def then_back_up() -> None:
+    """After a restore, so that a total loss doesn't bring back what it replaced. The restore has succeeded anyway."""
+    try:
+        back_up()
+    except Failure as failure:
+        result["backupFailure"] = str(failure)
+
+
+def write_files(repository: Repository, snapshot: str, path: str = "") -> None:
+    """Makes the volume, or one path in it, as it is in the snapshot."""
+    target = ROOT / path.lstrip("/")
+    if path and not list(node for node in repository.nodes(snapshot, str(target)) if node["path"] == str(target)):
+        return shutil.rmtree(target) if target.is_dir() and not target.is_symlink() else target.unlink(missing_ok=True)
+    literal = re.sub(r"([*?[\\])", r"\\\1", path)
+    chosen = [f"--include={literal}"] if path else [f"--exclude=/{name}" for name in NO_FILES]
+    repository.run("--no-lock", "restore", "--quiet", "--delete", *chosen, f"{snapshot}:{ROOT}", f"--target={ROOT}")
+    if os.environ.get("SHARES_WITH_GROUP"):
+        # The image's user isn't known yet, and has only the volume's group in common with this one.
+        for each in entries():
+            found = each.lstat()
+            if found.st_uid == os.getuid() and not stat.S_ISLNK(found.st_mode):
+                each.chmod(stat.S_IMODE(found.st_mode) | (found.st_mode & 0o700) >> 3)
+    os.sync()
+
+
+def mark(snapshot: str) -> None:
+    MARKER.write_text(snapshot)
+    os.sync()
+
+
+def fill() -> None:
+    """Gives a new volume its newest files: those of its own archive, or else of its source's."""
+    if MARKER.exists() or all(each.name in NO_FILES for each in ROOT.iterdir()):
+        after, until = float(os.environ.get("IGNORE_UNTIL", "0")), float(os.environ.get("SOURCE_TIME", "inf"))
+        for prefix, start, end in (("", after, float("inf")), ("SOURCE_", 0.0, until)):
+            repository = Repository(prefix)
+            snapshots = repository.snapshots() if repository.url and repository.exists() else []
+            found = next((each for each in snapshots if start < each.time <= end and not each.is_undo), None)
+            if found:
+                mark("")
+                write_files(repository, found.id)
+                result.update(restored=found.time, isCopy=bool(prefix))
+                break
+        MARKER.unlink(missing_ok=True)
+    then_back_up()
+
+
+def check() -> None:
+    """Reads all that a restore will, while the app runs."""
+    repository, snapshot, path = Repository(), os.environ["SNAPSHOT"], os.environ.get("RESTORE_PATH", "")
+    found = (
+        next((each for each in repository.snapshots() if each.id == snapshot), None) if repository.exists() else None
+    )
+    if not found:
+        raise Failure("The archive no longer has that snapshot.")
+    kinds, needed = set(), 0
+    for node in repository.nodes(snapshot, f"{ROOT}{path}"):
+        kinds.add(node["type"])
+        needed += max(0, node.get("size", 0) - size_of(Path(node["path"])))
+    # An undo removes what its restore has added.
+    if not kinds and not found.is_undo:
+        raise Failure("That snapshot has no such file or folder. Give its path from the volume's root.")
+    free = shutil.disk_usage(ROOT).free
+    if needed > free:
+        raise Failure(
+            f"It needs {-(-needed >> 20)} MiB more, and the volume has {free >> 20} MiB free. Raise its size."
+        )
+    if "file" in kinds:
+        repository.run("--no-lock", "dump", snapshot, f"{ROOT}{path}", discard=True)
+    repository.run("unlock")
+
+
+def restore() -> None:
+    repository, tag = Repository(), os.environ["OPERATION"]
+    if not repository.exists():
+        raise Failure("The archive is gone.")
+    # A further try must not take half a restore for the files from before.
+    undo = next((each.id for each in repository.snapshots() if tag in each.tags), None)
+    result["undo"] = undo = undo or take_snapshot(repository, "undo", tag)
+    mark(undo)
+    write_files(repository, os.environ["SNAPSHOT"], os.environ.get("RESTORE_PATH", ""))
+    MARKER.unlink()
+    then_back_up()
+
+
+def revert() -> None:
+    """After a failed restore. It needs the bucket only if a file may have changed."""
+    undo = MARKER.read_text() if MARKER.exists() else ""
+    if undo:
+        repository = Repository()
+        repository.exists()
+        write_files(repository, undo, os.environ.get("RESTORE_PATH", ""))
+    MARKER.unlink(missing_ok=True)
+
+
+TASKS: dict[str, Callable[[], None]] = {
+    "backup": back_up,
+    "fill": fill,
+    "check": check,
+    "restore": restore,
+    "revert": revert,
+}
+
+if __name__ == "__main__":
+    try:
+        TASKS[sys.argv[1]]()
+    except (Failure, OSError) as error:
+        result["failure"] = str(error)
+    text = json.dumps(result, separators=(",", ":"))
+    print(text)
+    Path(os.environ.get("TERMINATION_LOG", "/dev/termination-log")).write_text(text)
+    sys.exit("failure" in result)
