@@ -44,7 +44,7 @@ build_layers() {
     --customize-hook='tar -C "$1" --numeric-owner --exclude="./dev/*" --exclude="./proc/*" --exclude="./sys/*" \
       --exclude="./var/cache/apt/*" --exclude="./var/lib/apt/lists/*" -cf "$STORE/postgres.tar" .' \
     --customize-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -y -oDPkg::Chroot-Directory="$1" install \
-      nginx-light busybox curl libatomic1 dumb-init >/dev/null' \
+      nginx-light busybox curl libatomic1 dumb-init valkey-server >/dev/null' \
     --customize-hook='ln -sf /dev/stdout "$1/var/log/nginx/access.log"; ln -sf /dev/stderr "$1/var/log/nginx/error.log"' \
     --customize-hook='sed -i s,/var/www/html,/usr/share/nginx/html, "$1/etc/nginx/sites-available/default"' \
     --customize-hook='cd "$1" && find . -xdev -cnewer "$STORE/postgres.tar" ! -path "./var/cache/*" ! -path "./dev/*" |
@@ -106,6 +106,7 @@ install_images() {
     add_image "$layout" localhost/berth-postgres:17 "[$postgres]" '{"Cmd": ["bash"], "User": "101:103"}'
     add_image "$layout" localhost/pause:1 "[$postgres]" '{"Cmd": ["catatonit", "-P"]}'
     add_image "$layout" docker.io/library/busybox:latest "[$base]" '{"Cmd": ["sh"]}'
+    add_image "$layout" docker.io/valkey/valkey:8.1 "[$base]" '{"Cmd": ["valkey-server"]}'
     add_image "$layout" ghcr.io/zalando/spilo-17:4.0-p3 "[$base, $spilo]" '{"Cmd": ["false"]}'
     for tag in 1.14.2 1.27 latest; do
       add_image "$layout" "docker.io/library/nginx:$tag" "[$base]" '{"Cmd": ["nginx", "-g", "daemon off;"]}'

@@ -5,7 +5,7 @@ export interface ClusterOptions {
   port?: number;
   /** false: the control plane alone, where that starts faster. */
   pods?: boolean;
-  /** false: kind's nodes don't get Spilo, nginx and busybox, which only tests need at once. */
+  /** false: kind's nodes don't get Spilo, nginx, busybox and Valkey, which only tests need at once. */
   testImages?: boolean;
   /** How many nodes run pods. With more than one, the control plane is apart, so that any of them can be lost. */
   nodes?: number;

@@ -4,7 +4,14 @@ import { execa } from 'execa';
 import { BUILD_ENV, buildPostgresImage, NODE_IMAGE, pull } from './docker-images.ts';
 import type { ClusterOptions, NodeImage } from './driver.ts';
 
-const TEST_IMAGES = ['ghcr.io/zalando/spilo-17:4.0-p3', 'nginx:1.27', 'nginx:1.14.2', 'nginx:latest', 'busybox:latest'];
+const TEST_IMAGES = [
+  'ghcr.io/zalando/spilo-17:4.0-p3',
+  'nginx:1.27',
+  'nginx:1.14.2',
+  'nginx:latest',
+  'busybox:latest',
+  'valkey/valkey:8.1',
+];
 
 /** Gets into the engine what every node is to hold, so that no wait for a pod includes a long download. */
 export async function fetchPodImages(options: ClusterOptions): Promise<string[]> {
