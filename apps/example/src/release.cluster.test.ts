@@ -1,24 +1,15 @@
-import { copyFile, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { eventually, listen, REPOSITORY } from '@berth/testing';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { test } from '../../../packages/operator/test/operator.ts';
+import { loadImage } from '../test/image.ts';
 import { receiptFor } from './orders.ts';
 
 const SECRET = { GREETING: 'Hello from the test', PAYMENT_API_KEY: 'k-123456' };
-
-/** The example's image, with the load generator beside the app. */
-async function loadImage(cluster, tag) {
-  const folder = await mkdtemp(join(tmpdir(), 'berth-example-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  await execa('node', [join(import.meta.dirname, '../scripts/build.ts'), folder]);
-  await copyFile(join(import.meta.dirname, '../test/steady-load.ts'), join(folder, 'steady-load.mts'));
-  await cluster.loadImage({ tag, folder, entry: 'shop.mjs' });
-}
 
 async function serveSecret() {
   const server = createServer((_, response) => response.end(JSON.stringify(SECRET)));

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { Pool } from 'pg';
+import { notice } from './notice.ts';
 import { MAX_ITEM_LENGTH } from './orders.ts';
 import { renderPage, type Texts } from './page.ts';
 
@@ -12,6 +13,7 @@ export interface Answer {
 }
 
 const MAX_FORM_BYTES = 4096;
+const NOT_FOUND: Answer = { status: 404, body: 'There is no such page.' };
 
 async function placeOrder(request: IncomingMessage, database: Pool): Promise<Answer> {
   if (Number(request.headers['content-length'] ?? Infinity) > MAX_FORM_BYTES)
@@ -37,7 +39,10 @@ export async function route(request: IncomingMessage, database: Pool, texts: Tex
       };
     case 'POST /orders':
       return placeOrder(request, database);
+    case 'GET /notice':
+    case 'PUT /notice':
+      return process.env.UPLOADS ? notice(request, process.env.UPLOADS) : NOT_FOUND;
     default:
-      return { status: 404, body: 'There is no such page.' };
+      return NOT_FOUND;
   }
 }

@@ -38,7 +38,7 @@ export function overriddenBy(
 ): 'the template' | 'the database' | 'Redis' | undefined {
   if (spec.template.spec.containers[0]?.env?.some((each) => each.name === name)) return 'the template';
   if (OF_DATABASE.test(name) && normalizeDatabase(spec.database).enable) return 'the database';
-  return name === 'REDIS_URL' && spec.redis ? 'Redis' : undefined;
+  return /^REDIS_(URL|PASSWORD)$/.test(name) && spec.redis ? 'Redis' : undefined;
 }
 
 export interface ConfigChange {

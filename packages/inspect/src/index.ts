@@ -2,6 +2,7 @@ export { type DatabaseFigures, readDatabaseFigures, readSessions } from './datab
 export type { Figures } from './database/series.ts';
 export { packOutput, readOutputs, unpackOutput } from './output.ts';
 export { type ContainerSummary, type PodSummary, summarizePod } from './pod.ts';
+export * from './redis.ts';
 export { type Catalog, loadCatalog } from './topology/catalog.ts';
 export type { Topology, TopologyEdge, TopologyNode } from './topology/graph.ts';
 export type { ObjectHealth } from './topology/health.ts';

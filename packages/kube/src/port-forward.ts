@@ -8,6 +8,8 @@ import type { ObjectRef } from './object.ts';
 export interface Exchange {
   port: number;
   request: string;
+  /** What ends the answer. Default: its first line. */
+  end?: string;
   mostBytes: number;
   timeoutMs: number;
 }
@@ -17,11 +19,11 @@ const PROTOCOL = 'v4.channel.k8s.io';
 const [DATA, ERROR] = [0, 1];
 const PORT_BYTES = 2;
 
-/** Sends one line to a port on a pod's loopback, and gives the line that answers it. It uses the client's own login. */
+/** Sends a request to a port on a pod's loopback, and gives the answer. It uses the client's own login. */
 export async function askPod(
   client: KubeClient,
   pod: ObjectRef,
-  { port, request, mostBytes, timeoutMs }: Exchange,
+  { port, request, end = '\n', mostBytes, timeoutMs }: Exchange,
 ): Promise<string> {
   const signal = AbortSignal.timeout(timeoutMs);
   const { server, ...options } = await client.credentials.endpoint();
@@ -42,7 +44,7 @@ export async function askPod(
       if (message[0] === ERROR && message.length > 1 + PORT_BYTES) break;
       if (message[0] === DATA) received = Buffer.concat([received, message.subarray(1)]);
       if (received.length > mostBytes) throw new Error(`${pod.name} answered with more than ${mostBytes} bytes.`);
-      if (received.includes('\n', PORT_BYTES)) return received.subarray(PORT_BYTES).toString();
+      if (received.includes(end, PORT_BYTES)) return received.subarray(PORT_BYTES).toString();
     }
     throw new Error(`${pod.name} doesn't answer on port ${port}.`);
   } finally {

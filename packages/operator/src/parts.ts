@@ -6,6 +6,7 @@ import { externalSecretPart } from './external-secret/part.ts';
 import { notifyPart } from './notify/part.ts';
 import { outputPart } from './output/part.ts';
 import { processPart } from './process/part.ts';
+import { redisPart } from './redis/part.ts';
 import { releasePart } from './release/part.ts';
 import { restartPart } from './restart/part.ts';
 import { volumePart } from './volume/part.ts';
@@ -21,6 +22,7 @@ export const PARTS: Part[] = [
   dependencyPart,
   externalSecretPart,
   databasePart,
+  redisPart,
   volumePart,
   restartPart,
   workloadPart,

@@ -21,6 +21,11 @@ const spec = fc.record({
   processes: optional({ worker: { command: ['work'] } }, { worker: { replicas: 2 }, nightly: { schedule: '@daily' } }),
   commonLabels: optional({ team: 'shop' }, { role: 'web' }),
   commonAnnotations: optional({ 'example.org/owner': 'a' }),
+  redis: optional(true, { cache: true }),
+  volumes: optional(
+    { uploads: { path: '/data' } },
+    { uploads: { path: '/files', writers: 'many' }, more: { path: '/more' } },
+  ),
   ingress: optional({ host: 'shop.example' }),
   database: fc.oneof(optional(true, false), fc.record({ enable: optional(false, true), spec: postgres })),
   externalsecret: optional('https://secrets.example/a', { url: 'https://secrets.example/b', target: 'ConfigMap' }),

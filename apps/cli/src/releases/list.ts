@@ -11,7 +11,7 @@ const SHOWN_CHANGES = 3;
 function changesOf(release: Release, all: Release[]): FieldChange[] | undefined {
   const earlier = all.find(({ number }) => number === release.number - 1);
   if (!earlier) return undefined;
-  const [before, after] = [withoutReplicas(earlier.content), withoutReplicas(release.content)];
+  const [before, after] = [earlier, release].map(({ content }) => ({ ...withoutReplicas(content), config: undefined }));
   return diffFields(before, after, { before: maskLiterals(before), after: maskLiterals(after) });
 }
 
@@ -26,7 +26,7 @@ function summary(changes: FieldChange[] = []): string {
 
 export function describeReleases(all: Release[], current: number | undefined): Report {
   const json = all.map((release) => {
-    const { phase, author, rolledBackTo, message, watchUntil } = release.state;
+    const { phase, author, rolledBackTo, message, watchUntil, configChange } = release.state;
     const { number, createdAt } = release;
     const changes = changesOf(release, all);
     return {
@@ -40,17 +40,29 @@ export function describeReleases(all: Release[], current: number | undefined): R
       rolledBackTo,
       message,
       changes,
+      configChange,
     };
   });
   if (all.length === 0) return { json, text: 'There is no release yet.' };
   const rows = json.map(
-    ({ number, current: isCurrent, phase, watchUntil, image, author = '', createdAt = '', rolledBackTo, changes }) => [
+    ({
+      number,
+      current: isCurrent,
+      phase,
+      watchUntil,
+      image,
+      author = '',
+      createdAt = '',
+      rolledBackTo,
+      changes,
+      configChange,
+    }) => [
       `${number}${isCurrent ? ' (current)' : ''}`,
       `${phase}${watchUntil ? ', watched' : ''}`,
       image,
       author,
       createdAt,
-      rolledBackTo ? `back to ${rolledBackTo}` : summary(changes),
+      rolledBackTo ? `back to ${rolledBackTo}` : [summary(changes), configChange].filter(Boolean).join('; '),
     ],
   );
   const failures = json.flatMap(({ number, phase, message }) =>

@@ -2,13 +2,14 @@ import {
   type ApplicationResource,
   describeWindows,
   findCondition,
+  formatBytes,
   health,
   type ProcessStatus,
   type Release,
   WEB,
 } from '@berth/application';
 import { contradiction, deploymentsOf, problemsToShow } from '@berth/commands';
-import { type DatabaseFigures, readDatabaseFigures } from '@berth/inspect';
+import { type DatabaseFigures, type RedisFigures, readDatabaseFigures, readRedisFigures } from '@berth/inspect';
 import { kinds } from '@berth/kube';
 import { cureCommands } from '../commands/cures.ts';
 import { unlessForbidden } from '../commands/rights.ts';
@@ -27,7 +28,12 @@ function processRow(
   return [name, schedule ? '' : `${readyReplicas}/${replicas ?? 0}`, schedule, message];
 }
 
-export function describeStatus(resource: ApplicationResource, releases: Release[], figures?: DatabaseFigures): Report {
+export function describeStatus(
+  resource: ApplicationResource,
+  releases: Release[],
+  figures?: DatabaseFigures,
+  redis?: RedisFigures | string,
+): Report {
   const { metadata, spec, status = {} } = resource;
   const { current, latest, phase, watchUntil, containers } = status.release ?? {};
   const image = (number: number | undefined): string | undefined =>
@@ -74,6 +80,12 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
     ['Config', findCondition(status, 'ConfigReady')?.message],
     ...Object.entries(status.volumes ?? {}).map((each): [string, string] => ['Volume', describeVolume(...each)]),
     ['Redis', findCondition(status, 'RedisReady')?.message],
+    [
+      'Redis memory',
+      typeof redis === 'object'
+        ? `${formatBytes(redis.usedBytes)} of ${formatBytes(redis.maxBytes)}, ${redis.keys} keys`
+        : redis,
+    ],
     ['Secret', findCondition(status, 'ExternalSecretReady')?.message],
     ...Object.values(status.dependencies ?? {}).map(({ kind, name, state, message }): [string, string] => [
       'Dependency',
@@ -98,6 +110,7 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
       health: overall,
       image: containers?.[0]?.image ?? image(current),
       ...status,
+      redis: status.redis && { ...status.redis, ...(typeof redis === 'object' && redis) },
       figures: figures?.now && { ...figures.now, secondsUntilFull: figures.secondsUntilFull },
     },
     text: [
@@ -109,15 +122,16 @@ export function describeStatus(resource: ApplicationResource, releases: Release[
 
 export async function status(found: Found): Promise<Report> {
   const { client, ref, resource } = found;
-  const [releases, deployments, figures] = await Promise.all([
+  const [releases, deployments, figures, redis] = await Promise.all([
     readableReleases(found),
     unlessForbidden(
       client.list(kinds.deployment, { namespace: ref.namespace, labelSelector: deploymentsOf(ref.name) }),
     ),
     resource.status?.database?.members?.length ? readDatabaseFigures(client, resource) : undefined,
+    resource.status?.redis && readRedisFigures(client, ref),
   ]);
   const isReady = resource.status?.release && ['ready', 'degraded'].includes(health(resource).state);
   const warning = isReady && deployments && contradiction(resource, deployments);
   if (warning) note(`warning: ${warning} If that lasts, check that Berth is running.`);
-  return describeStatus(resource, releases, figures);
+  return describeStatus(resource, releases, figures, redis);
 }

@@ -173,7 +173,8 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
     state.restore = { request: asked.value, step: 'check', snapshot: found.found, path: found.path };
   const restoring = isUsable ? restoreJob(inputs) : undefined;
 
-  const isBusy = !isUsable || !!state.unfilled || isActive(state.restore) || !!waitingFor;
+  const isPaused = !!state.unfilled || isActive(state.restore) || !!waitingFor;
+  const isBusy = !isUsable || isPaused;
   const requested =
     volume.archive && backup ? renderJob(inputs, 'backup', backup.value, { values: { TAGS: 'requested' } }) : undefined;
   // An archive that is new to the volume gets its files at once.
@@ -185,7 +186,7 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
     ({ endedAt, job }) => !endedAt && job.metadata.name !== (requested ?? first)?.metadata.name,
   );
   const backingUp = [requested ?? first].find((job) => runOf(job) ?? !(isBusy || isRunning));
-  const schedule = renderSchedule(inputs, isBusy || (!!backingUp && !runOf(backingUp)?.endedAt));
+  const schedule = renderSchedule(inputs, isPaused);
 
   const jobs = [state.unfilled && filling, restoring, backingUp].flatMap((job) => job || []);
   const retried = [filled, state.restore?.step === 'revert' ? runOf(restoring) : undefined].find((run) => run?.failure);
