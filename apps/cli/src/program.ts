@@ -6,6 +6,7 @@ import { applicationCommands } from './commands/index.ts';
 import { completionCommand } from './completion.ts';
 import { databaseCommands } from './database/index.ts';
 import { withExamples } from './examples.ts';
+import { initCommand } from './init.ts';
 import { addClusterOptions, inheritClusterOptions, inspectCommands } from './inspect/index.ts';
 import { addStartOptions, type StartOptions } from './options.ts';
 import { deleteClusterCommand } from './start/local-cluster.ts';
@@ -21,7 +22,12 @@ export function program(bin: Bin, serverBuild?: Promise<void>): Command {
     .hook('preSubcommand', inheritClusterOptions)
     // A misspelt flag is quoted whole, and may hold a database's password.
     .configureOutput({ outputError: (text, write) => write(`${oneLine(text).replaceAll(/\/\/\S*@/g, '//…@')}\n`) });
-  for (const subcommand of [...applicationCommands(bin), ...databaseCommands(bin), ...inspectCommands(bin)]) {
+  for (const subcommand of [
+    initCommand(bin),
+    ...applicationCommands(bin),
+    ...databaseCommands(bin),
+    ...inspectCommands(bin),
+  ]) {
     for (const each of [subcommand, ...subcommand.commands]) each.copyInheritedSettings(command);
     command.addCommand(subcommand);
   }

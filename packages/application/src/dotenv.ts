@@ -2,7 +2,8 @@
 // those would deliver a wrong secret without a word, so the format's few rules are spelt out here.
 const BLANK = /[ \t]*(?:#[^\n]*)?(?:\n|$)/y;
 const ASSIGNMENT = /[ \t]*(?:export[ \t]+)?([^\s=]+)[ \t]*=/y;
-const QUOTED = /[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`)/sy;
+// A shell, and so `heroku config -s`, writes a quote within single quotes as '\''.
+const QUOTED = /[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*(?:'\\''[^']*)*)'|`([^`]*)`)/sy;
 const UNQUOTED = /(?![ \t]*["'`])([^\n]*)\n?/y;
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
@@ -39,7 +40,10 @@ export function* readDotenv(document: string): Generator<Assignment> {
     if (quoted === undefined) throw fault('the quote is never closed');
     if (!take(BLANK)) throw fault('text follows the closing quote');
     return (
-      double?.replaceAll(/\\(.)/g, (escape, letter: string) => ESCAPES[letter] ?? escape) ?? single ?? backtick ?? ''
+      double?.replaceAll(/\\(.)/g, (escape, letter: string) => ESCAPES[letter] ?? escape) ??
+      single?.replaceAll(`'\\''`, "'") ??
+      backtick ??
+      ''
     );
   };
 

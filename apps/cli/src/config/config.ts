@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { configSecretName, overriddenBy, whyNoVariableName } from '@berth/application';
 import { configure, ignoredVariables, type Variables, variablesOf } from '@berth/commands';
 import { kinds } from '@berth/kube';
@@ -7,20 +5,9 @@ import { ask } from '../commands/ask.ts';
 import type { Session } from '../commands/session.ts';
 import type { Report } from '../inspect/report.ts';
 import { table } from '../inspect/table.ts';
+import { readText } from '../read-text.ts';
 import { type WaitFlags, waitForRelease } from '../releases/wait.ts';
 import { note } from '../terminal.ts';
-
-const LONGEST_INPUT = 2 ** 20;
-
-async function readText(file: string): Promise<string> {
-  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
-  if (bytes.length > LONGEST_INPUT) throw new Error('That is more than the 1 MiB that a Secret can hold.');
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file === '-' ? 'The input' : file} is not UTF-8 text. Save it as that.`);
-  }
-}
 
 function change(session: Session, variables: Variables, flags: WaitFlags): Promise<void> {
   const [{ spec }, names] = [session.resource, Object.keys(variables)];

@@ -1,0 +1,144 @@
+import { variablesOf } from '@berth/commands';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { dotenvText, initApplication, manifestText } from './index.ts';
+import { commandOf } from './procfile.ts';
+
+const init = (files) =>
+  initApplication(
+    Object.entries(files).map(([name, text]) => ({ name, text })),
+    { name: 'shop' },
+  );
+
+const COMPOSE = `
+x-app: &app
+  build: .
+  image: shop:\${TAG:-1.10}
+  env_file: [.env, absent.env]
+services:
+  proxy: {image: nginx, ports: ["80:80"], volumes: ["certs:/certs"]}
+  site:
+    <<: *app
+    command: gunicorn --token \${TOKEN} --title "A b" $$HOME
+    ports: ["127.0.0.1:8080:8000", "53:53/udp"]
+    environment: {DB_HOST: db, DB_PASSWORD: earlier, BROKER: "redis://cache:6379/1", PIN: 0123}
+    healthcheck: {test: [CMD, curl, "http://localhost:8000/up"]}
+    volumes: [".:/app", "media:/media", "./exports:/exports", "./site.conf:/etc/site.conf:ro"]
+    ulimits: {nofile: 1024}
+  Mail_Worker:
+    extends: site
+    command: [celery]
+    environment: [PIN=9]
+  setup: {<<: *app, command: migrate}
+  db: {image: "pgvector/pgvector:pg16", volumes: ["pg:/var/lib/postgresql/data"]}
+  cache: {image: "redis:7", depends_on: {setup: {condition: service_completed_successfully}}}
+volumes: {media: , pg: , certs: , spare: }
+networks: {back: }
+`;
+
+test('a Compose file becomes one Application, with no value in it, and all that is left out is named', () => {
+  const { manifest, variables, notes } = init({
+    'compose.yaml': COMPOSE,
+    '.env': 'TOKEN=hunter2\nDATABASE_URL=postgres://db',
+  });
+  const shared = { writers: 'many', processes: ['web', 'mail-worker'] };
+  expect(manifest.spec).toMatchObject({
+    config: true,
+    database: { spec: { extensions: ['vector'] } },
+    redis: true,
+    volumes: { media: { path: '/media', ...shared }, exports: { path: '/exports', ...shared } },
+    healthCheck: '/up',
+    release: { command: ['migrate'] },
+    processes: { 'mail-worker': { args: ['celery'] } },
+  });
+  expect(manifest.spec.template.spec.containers).toEqual([
+    {
+      name: 'web',
+      image: 'shop:1.10',
+      args: ['gunicorn', '--token', '$(TOKEN)', '--title', 'A b', '$HOME'],
+      ports: [{ containerPort: 8000 }],
+      env: Object.entries({
+        PORT: '8000',
+        DB_HOST: '$(PGHOST)',
+        DB_PASSWORD: '$(PGPASSWORD)',
+        BROKER: '$(REDIS_URL)',
+      }).map(([name, value]) => ({ name, value })),
+    },
+  ]);
+  expect(variables).toEqual({ TOKEN: 'hunter2', PIN: '0123' });
+  const said = notes.join('\n');
+  for (const key of [
+    'absent.env',
+    'value of PIN',
+    '/app is no',
+    'site.conf',
+    'ulimits',
+    'UDP',
+    'volumes certs',
+    'volumes.spare',
+    'networks',
+    'DATABASE_URL',
+  ])
+    expect(said).toContain(key);
+  expect(said + manifestText(manifest)).not.toMatch(/hunter2|earlier/);
+  expect(parse(manifestText(manifest), { version: '1.1' })).toEqual(manifest);
+});
+
+test('a Procfile and the variables of its earlier home are enough', () => {
+  const { manifest, variables } = init({
+    Procfile: '\uFEFF# Processes\r\nweb: puma -p $PORT\r\nrelease:rake db:migrate\r\n\r\nworker : sidekiq',
+    'config.env': "DATABASE_URL='postgres://a:b@elsewhere/c'\nREDIS_URL=rediss://elsewhere\nKEY='it'\\''s'\nPORT=5000",
+  });
+  expect([manifest.spec, variables]).toMatchObject([
+    {
+      database: true,
+      redis: true,
+      release: { command: ['rake', 'db:migrate'] },
+      processes: { worker: { command: ['sidekiq'] } },
+      template: { spec: { containers: [{ command: ['puma', '-p', '$(PORT)'], ports: [{ containerPort: 5000 }] }] } },
+    },
+    { KEY: "it's" },
+  ]);
+});
+
+test.for([
+  ['RAILS_ENV=production rake "a b"', 'exec env RAILS_ENV=production rake "a b"'],
+  ['node app.js --name "$DYNO" 2>&1', 'exec node app.js --name "$DYNO" 2>&1'],
+  ['migrate && serve --id $(hostname)', 'migrate && serve --id $$(hostname)'],
+])('%s keeps its shell', ([line, script]) => {
+  expect(commandOf(line)).toEqual(['sh', '-c', script]);
+});
+
+const bomb = [...'abcdefghi']
+  .map(
+    (name, index, all) =>
+      `${name}: &${name} [${Array(9)
+        .fill(index ? `*${all[index - 1]}` : 'x')
+        .join()}]`,
+  )
+  .join('\n');
+
+test.for([
+  [{}, 'There is no Procfile'],
+  [{ Procfile: 'web: a\nhunter2' }, 'Procfile: Line 2 is not'],
+  [{ 'compose.yml': 'services:\n  web: {image: a\n  key: hunter2' }, 'compose.yml: Line 3'],
+  [{ 'compose.yml': 'services: {web: {ports: hunter2}}' }, 'services.web.ports'],
+  [{ 'compose.yml': bomb }, 'too large'],
+  [{ 'compose.yml': 'services: &all {web: *all}' }, 'too large'],
+  [{ '.env': 'A=hunter2\nA=other' }, '.env: Lines 1 and 2'],
+  [{ '.env': 'A="hunter2' }, 'never closed'],
+])('bad input %# is refused by its place, and without a value', ([files, cause]) => {
+  expect(() => init(files)).toThrow(cause);
+  expect(() => init(files)).not.toThrow('hunter2');
+});
+
+test('every value arrives as it was', async () => {
+  const value = fc.oneof(fc.string({ unit: 'grapheme' }), fc.string({ unit: fc.constantFrom(...'"\'`\\$#= n\n\r\t') }));
+  await fc.assert(
+    fc.property(fc.dictionary(fc.stringMatching(/^[A-Z_]\w{0,5}$/), value), (variables) => {
+      expect(variablesOf(dotenvText(variables))).toEqual(variables);
+    }),
+    { seed: 31, numRuns: 300 },
+  );
+});
