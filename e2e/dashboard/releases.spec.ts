@@ -26,7 +26,7 @@ test('an app with processes is released from the form, fails, is retried, rolled
     await field(page, 'Image').fill('nginx:1.27');
     await button(page, 'Add port').click();
     await field(page, 'Port').fill('80');
-    await button(page, 'Add variable').click();
+    await button(page, 'Add literal').click();
     await field(page, 'Variable').fill('VERSION');
     await field(page, 'Value').fill('one');
     await field(page, 'Release command').fill(MIGRATE);

@@ -39,6 +39,8 @@ function procedures({ ref, base, revision, pod, url, cache }) {
     'application.logs': { kind: 'reads', input: { ...ref, pod, container: 'web' } },
     'application.searchLog': { kind: 'reads', input: { ...ref, pod, container: 'web', text: 'a' } },
     'application.outputs': { kind: 'reads', input: ref },
+    'application.redis': { kind: 'reads', input: ref },
+    'volume.retained': { kind: 'filters', reveals: mentions('retired') },
     'release.list': { kind: 'reads', input: ref },
     'inspect.topology': { kind: 'reads', input: ref },
     'inspect.usage': { kind: 'reads', input: ref },
@@ -67,6 +69,9 @@ function procedures({ ref, base, revision, pod, url, cache }) {
     'application.save': { kind: 'writes', input: { base, draft } },
     'release.rollback': { kind: 'writes', input: { ...ref, release: 1 } },
     'release.deploy': { kind: 'writes', input: { ...ref, image: 'nginx:1.27' } },
+    'config.set': { kind: 'writes', input: { ...ref, variables: { KEY: 'value' } } },
+    'config.reveal': { kind: 'writes', input: { ...ref, variable: 'KEY' } },
+    'volume.purge': { kind: 'writes', input: { ...ref, name: 'retired', volume: 'files', confirm: 'files' } },
     'application.scale': { kind: 'writes', input: { ...ref, replicas: 0 } },
     'application.act': { kind: 'writes', input: { ...ref, action: 'restart' } },
     'history.rollback': { kind: 'writes', input: { ...ref, revision } },
@@ -98,12 +103,17 @@ test('every procedure gives each user what RBAC gives them, and only the editor 
   await ns.condition('application', name, 'Ready', {});
   // A second release, so that there is one to go back to. The pod stays the same.
   await ns.apply(manifest(ns, name, { ...spec, processes: { worker: { replicas: 0 } } }));
-  await ns.create({
-    apiVersion: 'v1',
-    kind: 'PersistentVolumeClaim',
-    metadata: { name: 'data-retired-db-0', labels: labelsFor('retired', 'database') },
-    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } },
-  });
+  const ofVolume = { ...labelsFor('retired', 'volume'), 'delivion.io/volume': 'files' };
+  for (const metadata of [
+    { name: 'data-retired-db-0', labels: labelsFor('retired', 'database') },
+    { name: 'retired-files', labels: ofVolume },
+  ])
+    await ns.create({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata,
+      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } },
+    });
   await ns.create(manifest(ns, 'archived', { suspend: true, database: { spec: { archive: { url: 's3://bucket' } } } }));
   const source = createServer((_, response) => response.end('{"KEY":"value"}'));
   onTestFinished(() => void source.close());
@@ -112,7 +122,10 @@ test('every procedure gives each user what RBAC gives them, and only the editor 
     stranger: await createAccount(other),
     neighbour: await createAccount(other, EDITOR),
     viewer: await createAccount(ns, [...VIEWER, { apiGroups: [caches.group], resources: ['caches'], verbs: ['list'] }]),
-    editor: await createAccount(ns, EDITOR),
+    editor: await createAccount(ns, [
+      ...EDITOR,
+      { apiGroups: [''], resources: ['secrets'], verbs: ['create', 'patch'] },
+    ]),
   };
   await ns.condition('application', name, 'Ready', {});
   const table = procedures({

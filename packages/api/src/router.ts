@@ -1,12 +1,14 @@
 import type { inferRouterInputs, inferRouterOutputs } from '@trpc/server';
 import { liveEvents, liveInput } from './live/stream.ts';
 import { applicationRouter } from './routers/application.ts';
+import { configRouter } from './routers/config.ts';
 import { databaseRouter } from './routers/database.ts';
 import { dependencyRouter } from './routers/dependency.ts';
 import { historyRouter } from './routers/history.ts';
 import { inspectRouter } from './routers/inspect.ts';
 import { releaseRouter } from './routers/release.ts';
 import { sessionRouter } from './routers/session.ts';
+import { volumeRouter } from './routers/volume.ts';
 import { router, userProcedure } from './trpc.ts';
 
 export const appRouter = router({
@@ -15,6 +17,8 @@ export const appRouter = router({
   release: releaseRouter,
   database: databaseRouter,
   dependency: dependencyRouter,
+  config: configRouter,
+  volume: volumeRouter,
   history: historyRouter,
   inspect: inspectRouter,
   live: userProcedure.input(liveInput).subscription(({ ctx, input, signal }) => liveEvents(ctx, signal, input.lists)),

@@ -67,6 +67,8 @@ export interface Names {
   config: string;
   /** Its StatefulSet, Service, Secret and NetworkPolicy. */
   redis: string;
+  /** The user's Secret with the login that the form takes for a registry. */
+  registry: string;
 }
 
 export function names(application: string): Names {
@@ -90,6 +92,7 @@ export function names(application: string): Names {
     output: `${application}-kept-output`,
     config: `${application}-config`,
     redis: fitName(application, '-redis', { ...STATEFUL_SET_OR_CRON_JOB, startsWithLetter: true }),
+    registry: `${application}-registry`,
     backupClaim: `${application}-db-backups`,
     backupSchedule: fitName(application, '-db-backup', STATEFUL_SET_OR_CRON_JOB),
   };

@@ -106,3 +106,9 @@ export function resolveVolumeRequest(
   const found = findSnapshot(snapshotsOf(volume.name) ?? [], asked.snapshot);
   return found ? { ...asked, found } : `The volume ${volume.name} has no such snapshot.`;
 }
+
+/** People know a file by the path that the app sees. Undefined for the whole volume. */
+export function withinVolume(volume: Volume | undefined, path = ''): string | undefined {
+  const mount = `${volume?.path}/`;
+  return (`${path}/`.startsWith(mount) ? path.slice(mount.length) : path).replace(/^(\.?\/)+|^\.$/, '') || undefined;
+}

@@ -1,4 +1,11 @@
-import { formatBytes, parseVolumeRequest, specVolumes, type VolumeStatus, volumeRequest } from '@berth/application';
+import {
+  formatBytes,
+  parseVolumeRequest,
+  specVolumes,
+  type VolumeStatus,
+  volumeRequest,
+  withinVolume,
+} from '@berth/application';
 import { ACTION_COMMANDS, Refused, refusalOf, volumeRestoreConsequences } from '@berth/commands';
 import { type FollowFlags, followAction, printLines } from '../commands/follow.ts';
 import type { Session } from '../commands/session.ts';
@@ -30,11 +37,8 @@ function valueFor(
   snapshot: string,
   path?: string,
 ): string {
-  if (snapshot !== 'undo') {
-    // People know a file by the path that the app sees.
-    const mount = `${specVolumes(metadata, spec).find(({ name }) => name === volume)?.path}/`;
-    return volumeRequest({ volume, snapshot, path: `${path}/`.startsWith(mount) ? path?.slice(mount.length) : path });
-  }
+  const named = specVolumes(metadata, spec).find(({ name }) => name === volume);
+  if (snapshot !== 'undo') return volumeRequest({ volume, snapshot, path: withinVolume(named, path) });
   const { undo } = status?.volumes?.[volume]?.restore ?? {};
   if (!undo)
     throw new Error(

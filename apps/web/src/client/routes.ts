@@ -2,7 +2,7 @@ import { useParams, usePathname, useRouter } from 'next/navigation';
 import { useMemo } from 'react';
 import type { Ref } from './api.ts';
 
-export type Tab = 'releases' | 'logs' | 'events' | 'resources' | 'database' | 'history' | 'edit';
+export type Tab = 'releases' | 'config' | 'volumes' | 'logs' | 'events' | 'resources' | 'database' | 'history' | 'edit';
 
 export function applicationPath({ namespace, name }: Ref, tab?: Tab, query?: Record<string, string>): string {
   const path = ['', 'applications', namespace, name, ...(tab ? [tab] : [])].map(encodeURIComponent).join('/');

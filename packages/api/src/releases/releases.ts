@@ -20,6 +20,7 @@ const SHOWN = [
   'phase',
   'author',
   'rolledBackTo',
+  'configChange',
   'since',
   'message',
   'job',

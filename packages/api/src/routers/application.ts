@@ -1,6 +1,6 @@
 import { ALL_ACTIONS, dnsLabel, health, LABELS, maskLiterals, maskSpec, WEB } from '@berth/application';
 import { ACTION_COMMANDS, scale, suspend } from '@berth/commands';
-import { readOutputs, summarizePod } from '@berth/inspect';
+import { readOutputs, readRedisFigures, summarizePod } from '@berth/inspect';
 import { kinds } from '@berth/kube';
 import { z } from 'zod';
 import { rightTo } from '../access/rights.ts';
@@ -60,6 +60,11 @@ export const applicationRouter = router({
     const outputs = await readOutputs(ctx.client, await readApplication(ctx.user, input));
     return outputs.filter(({ name }) => name === (input.only ?? name));
   }),
+
+  /** With Berth's own rights, as the database's figures. A string says why there are none. */
+  redis: readerProcedure.query(async ({ ctx, input }) =>
+    (await readApplication(ctx.user, input)).status?.redis ? readRedisFigures(ctx.client, input) : 'It has no Redis.',
+  ),
 
   scale: onApplication
     .input(scaleInput)

@@ -22,7 +22,9 @@ export const databaseRouter = router({
 
   copy: userProcedure
     .input(copyRequest)
-    .mutation(({ ctx, input }) => copyData(ctx, input, (draft) => commit(ctx, { draft }))),
+    .mutation(({ ctx, input }) =>
+      copyData(ctx, input, (draft) => commit(ctx, { draft, annotations: draft.metadata.annotations })),
+    ),
 
   purge: userProcedure
     .input(applicationRef.extend({ confirm: z.string() }))

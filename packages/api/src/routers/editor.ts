@@ -7,6 +7,7 @@ import { imageIssues } from '../editor/images.ts';
 import { isSaved } from '../editor/is-saved.ts';
 import type { Winner } from '../editor/merge.ts';
 import { type Review, review } from '../editor/review.ts';
+import { reviewSecrets, type Secrets, secretNames, secretsInput, writeSecrets } from '../editor/secrets.ts';
 import { testUrl, testWebhook } from '../editor/test-url.ts';
 import { createApplication, saveApplication, type WriteMode, type Written } from '../editor/write.ts';
 import { invalidFields } from '../errors.ts';
@@ -21,6 +22,9 @@ interface Change {
   overwrite?: boolean;
   seen?: string;
   keep?: Winner;
+  secrets?: Secrets;
+  /** Of a copy: its annotation for kubectl, which no draft may have. */
+  annotations?: Record<string, string>;
 }
 
 const change = z.object({
@@ -29,11 +33,12 @@ const change = z.object({
   overwrite: z.boolean().optional(),
   seen: z.string().max(64).optional(),
   keep: z.enum(['mine', 'theirs']).optional(),
+  secrets: secretsInput.optional(),
 });
 
 function write(
   { user, namespaces }: Editor,
-  { base, draft: manifest, overwrite, seen, keep }: Change,
+  { base, draft: manifest, overwrite, seen, keep, annotations }: Change,
   mode: WriteMode,
 ): Promise<Written> {
   const draft = checkDraft(manifest);
@@ -42,16 +47,26 @@ function write(
   }
   const badImages = imageIssues(draft.spec, base?.spec);
   if (badImages.length > 0) throw invalidFields(badImages);
-  if (!base) return createApplication(user, draft, mode);
+  if (!base)
+    return createApplication(
+      user,
+      annotations ? { ...draft, metadata: { ...draft.metadata, annotations } } : draft,
+      mode,
+    );
   return saveApplication(user, { base: base as ApplicationResource, draft, overwrite, seen, keep }, mode);
 }
 
-export async function dryRunAndReview(editor: Editor, input: Change): Promise<Review> {
-  return review(editor, await write(editor, input, { dryRun: true }));
+async function dryRunAndReview(editor: Editor, input: Change): Promise<{ shown: Review; after: ApplicationResource }> {
+  const [written, { secrets = {} }] = [await write(editor, input, { dryRun: true }), input];
+  const [plain, more] = await Promise.all([review(editor, written), reviewSecrets(editor.user, written, secrets)]);
+  const { registry } = secretNames(written.after, secrets);
+  // That Secret is missing only until the save.
+  const warnings = [...plain.warnings.filter((each) => !registry || !each.includes(registry)), ...more.warnings];
+  return { shown: { ...plain, effects: [...plain.effects, ...more.effects], warnings }, after: written.after };
 }
 
 export async function commit(editor: Editor, input: Change): Promise<ApplicationRef & { generation: number }> {
-  await dryRunAndReview(editor, input);
+  await writeSecrets(editor.user, (await dryRunAndReview(editor, input)).after, input.secrets ?? {});
   const { namespace = '', name, generation = 1 } = (await write(editor, input, { dryRun: false })).after.metadata;
   return { namespace, name, generation };
 }
@@ -64,9 +79,13 @@ export const editorProcedures = {
     return { resource, managedBy: managedBy(metadata) };
   }),
 
-  review: userProcedure.input(change.partial({ base: true })).mutation(({ ctx, input }) => dryRunAndReview(ctx, input)),
+  review: userProcedure
+    .input(change.partial({ base: true }))
+    .mutation(async ({ ctx, input }) => (await dryRunAndReview(ctx, input)).shown),
 
-  create: userProcedure.input(change.pick({ draft: true })).mutation(({ ctx, input }) => commit(ctx, input)),
+  create: userProcedure
+    .input(change.pick({ draft: true, secrets: true }))
+    .mutation(({ ctx, input }) => commit(ctx, input)),
 
   save: userProcedure.input(change).mutation(({ ctx, input }) => commit(ctx, input)),
 

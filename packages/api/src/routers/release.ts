@@ -40,10 +40,11 @@ export const releaseRouter = router({
     const choice = { releases: await keptReleases(ctx.client, live), number: input.release };
     const refusal = refusalOf(rollback, live, choice);
     if (refusal) throw new Refused(refusal);
-    const { spec = live.spec, rolledBackTo: target } = rollback.write(live, choice);
+    const { spec = live.spec, rolledBackTo: target, config } = rollback.write(live, choice);
     const base = { ...live, metadata: shownMetadata(live.metadata) };
     const edit = { base, draft: checkDraft({ ...base, spec }), rolledBackTo: target };
     const result = await review(ctx, await saveApplication(user, edit, { dryRun: true }));
+    if (config) result.effects.push(`The configuration goes back to that of ${target}, which restarts every process.`);
     if (!input.dryRun) await perform(await askerOf(user), live, rollback, choice);
     return { ...result, target, uid, generation };
   }),

@@ -7,9 +7,11 @@ import { useCurrentApplication } from './context.ts';
 const tabs: [Tab | undefined, string][] = [
   [undefined, 'Overview'],
   ['releases', 'Releases'],
+  ['config', 'Config'],
   ['logs', 'Logs'],
   ['events', 'Events'],
   ['database', 'Database'],
+  ['volumes', 'Volumes'],
   ['resources', 'Resources'],
   ['history', 'History'],
 ];
@@ -21,24 +23,26 @@ function reveal(link: HTMLElement | null): void {
 }
 
 export function Tabs(): ReactNode {
-  const { ref } = useCurrentApplication();
+  const { ref, app } = useCurrentApplication();
   const tab = useSelectedLayoutSegment() ?? undefined;
   return (
     <nav
       aria-label="Application"
       className="-mt-2 flex gap-2 overflow-x-auto max-sm:justify-between sm:gap-1 shadow-[inset_0_-1px_var(--line)] [scrollbar-width:none]"
     >
-      {tabs.map(([segment, label]) => (
-        <Link
-          key={label}
-          ref={segment === tab ? reveal : undefined}
-          href={applicationPath(ref, segment)}
-          aria-current={segment === tab ? 'page' : undefined}
-          className="border-b-2 border-transparent px-0.5 py-2.5 sm:px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
-        >
-          {label}
-        </Link>
-      ))}
+      {tabs
+        .filter(([segment]) => segment !== 'volumes' || app.volumes)
+        .map(([segment, label]) => (
+          <Link
+            key={label}
+            ref={segment === tab ? reveal : undefined}
+            href={applicationPath(ref, segment)}
+            aria-current={segment === tab ? 'page' : undefined}
+            className="border-b-2 border-transparent px-0.5 py-2.5 sm:px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
+          >
+            {label}
+          </Link>
+        ))}
     </nav>
   );
 }

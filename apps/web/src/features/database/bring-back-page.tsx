@@ -22,7 +22,7 @@ export function BringBackPage(): ReactNode {
   const isDeleted = errorData(live.error)?.code === 'NOT_FOUND';
   const base = isDeleted ? undefined : live.data;
   const origin = base?.resource ?? { metadata: ref, spec: last.data?.spec ?? BLANK_SPEC };
-  const isForDatabase = useSearchParams().get('of') !== 'dependencies';
+  const isForDatabase = !useSearchParams().has('of');
   const manifest = isForDatabase ? withDatabaseBack(cleanManifest(origin), last.data?.database) : cleanManifest(origin);
   const hidden = maskedPaths(manifest);
   return (

@@ -17,6 +17,7 @@ import { Empty, Loaded, Skeleton } from '@/ui/states.tsx';
 import { Table } from '@/ui/table.tsx';
 import { Ago } from '@/ui/time.tsx';
 import { RetainedDependencies, retainedDependenciesQuery } from '../dependencies/retained.tsx';
+import { RetainedVolumes, retainedVolumesQuery } from '../volumes/retained.tsx';
 
 type Retained = Outputs['database']['retained'][number];
 
@@ -32,7 +33,7 @@ export function RetainedPage(): ReactNode {
     <>
       <PageHeader
         title="Retained data"
-        description="Databases and dependencies that no Application uses. An Application of the same name gets them back."
+        description="Databases, volumes and dependencies that no Application uses. An Application of the same name gets them back."
       />
       {denial && Boolean(retained.data?.length) && (
         <Notice tone="warn" title="There may be more than you can see">
@@ -91,6 +92,7 @@ export function RetainedPage(): ReactNode {
           )
         }
       </Loaded>
+      <RetainedVolumes />
       <RetainedDependencies />
       {purging && (
         <Confirm
@@ -111,8 +113,8 @@ export function RetainedPage(): ReactNode {
 }
 
 function NoRows({ denial }: { denial: string | null | undefined }): ReactNode {
-  const hasDependencies = Boolean(useQuery(retainedDependenciesQuery).data?.length);
-  if (hasDependencies && !denial) return <p className="text-muted">No database is retained.</p>;
+  const others = [useQuery(retainedDependenciesQuery).data, useQuery(retainedVolumesQuery).data];
+  if (others.some((each) => each?.length) && !denial) return <p className="text-muted">No database is retained.</p>;
   return denial ? (
     <Empty icon={Lock} title="You can't see all retained databases">
       {denial}

@@ -15,6 +15,8 @@ import { isSame } from '../manifest/tree.ts';
 import { toYaml } from '../manifest/yaml.ts';
 import { useShortcut } from '../shell/keyboard.ts';
 import { type FormValues, findProblems, locate, type Problem } from './draft/draft.ts';
+import type { SecretValues } from './draft/secrets.ts';
+import { ConfigSection } from './form/config.tsx';
 import { ContainerSections } from './form/containers.tsx';
 import { DatabaseSection } from './form/database.tsx';
 import { DependencySections } from './form/dependencies.tsx';
@@ -24,6 +26,7 @@ import { NotifySection } from './form/notify.tsx';
 import { ProcessSections } from './form/processes.tsx';
 import { ReleaseSection } from './form/release.tsx';
 import { SecretSection } from './form/secret.tsx';
+import { RedisSection, VolumeSections } from './form/storage.tsx';
 import { ImportReport } from './import-report.tsx';
 import { SaveDialogs } from './save-dialogs.tsx';
 import type { Base } from './unsaved.ts';
@@ -36,22 +39,32 @@ interface EditorProps {
   /** The stored Application that the draft is a change to. Absent for a new one. */
   base: Base | undefined;
   initial: Manifest;
+  initialSecrets?: SecretValues;
   autoscaler?: string | undefined;
-  onChange: (manifest: Manifest) => void;
+  onChange: (manifest: Manifest, secrets: SecretValues | undefined) => void;
   onSaved: (ref: Ref) => void;
   onCancel: () => void;
   onDiscard: () => void;
 }
 
-export function Editor({ base, initial, autoscaler, onChange, onSaved, onCancel, onDiscard }: EditorProps): ReactNode {
+export function Editor({
+  base,
+  initial,
+  initialSecrets,
+  autoscaler,
+  onChange,
+  onSaved,
+  onCancel,
+  onDiscard,
+}: EditorProps): ReactNode {
   const exists = Boolean(base);
   const [view, setView] = useQueryState('view', parseAsStringLiteral(['form', 'yaml']).withDefault('form'));
-  const { form, draft, replace } = useDraft(initial, { isNew: !exists });
+  const { form, draft, replace } = useDraft(initial, { isNew: !exists, secrets: initialSecrets });
   const { manifest } = draft;
   const yaml = useYamlText(manifest, exists, replace);
   const denials = useDenials({ namespace: form.getValues('namespace').trim(), name: base?.resource.metadata.name });
   const denial = exists ? denials.edit : denials.create;
-  useEffect(() => onChange(manifest));
+  useEffect(() => onChange(manifest, draft.secrets && form.getValues('secrets')));
 
   const [refusal, setRefusal] = useState<{ of: Manifest; problems: Problem[] }>();
   const formElement = useRef<HTMLFormElement>(null);
@@ -62,7 +75,7 @@ export function Editor({ base, initial, autoscaler, onChange, onSaved, onCancel,
     for (const { field, message } of problems) if (field) form.setError(field as FieldPath<FormValues>, { message });
     setRefusal({ of: manifest, problems });
   }
-  const saving = useSave({ base, onRefused: refuse, onSaved });
+  const saving = useSave({ base, secrets: draft.secrets, onRefused: refuse, onSaved });
 
   const blocker = denial ?? (yaml.error && 'Mend the YAML first');
   async function review(): Promise<void> {
@@ -101,9 +114,12 @@ export function Editor({ base, initial, autoscaler, onChange, onSaved, onCancel,
             <>
               <GeneralSection exists={exists} autoscaler={autoscaler} />
               <ContainerSections />
+              <ConfigSection exists={exists} />
               <ProcessSections />
               <ReleaseSection />
               <DatabaseSection />
+              <RedisSection />
+              <VolumeSections />
               <SecretSection manifest={manifest} denial={denial} />
               <DependencySections />
               <ServiceSection />

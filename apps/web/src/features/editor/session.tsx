@@ -10,7 +10,7 @@ import type { Manifest } from '../manifest/clean.ts';
 import { isSame } from '../manifest/tree.ts';
 import { Editor } from './editor.tsx';
 import { ManagedWarning } from './managed-warning.tsx';
-import { type Base, unsaved } from './unsaved.ts';
+import { type Base, type Unsaved, unsaved } from './unsaved.ts';
 
 interface SessionProps {
   base?: Base;
@@ -27,7 +27,7 @@ export function EditSession({ base, pristine, autoscaler, cancelPath, onRestart 
   const redirect = useRedirectIfStillHere();
   const path = usePathname();
   const [restored] = useState(() => unsaved.get(path));
-  const [start] = useState(restored ?? { base, manifest: pristine });
+  const [start] = useState<Unsaved>(restored ?? { base, manifest: pristine });
   const isOver = useRef(false);
   const [isLeaving, setLeaving] = useState(false);
 
@@ -39,10 +39,10 @@ export function EditSession({ base, pristine, autoscaler, cancelPath, onRestart 
 
   const leave = (): void => end(() => router.push(cancelPath));
 
-  function remember(manifest: Manifest): void {
+  function remember(manifest: Manifest, secrets: Unsaved['secrets']): void {
     if (isOver.current) return;
-    if (!restored && isSame(manifest, start.manifest)) unsaved.delete(path);
-    else unsaved.set(path, { base: start.base, manifest });
+    if (!restored && !secrets && isSame(manifest, start.manifest)) unsaved.delete(path);
+    else unsaved.set(path, { base: start.base, manifest, secrets });
   }
 
   return (
@@ -57,6 +57,7 @@ export function EditSession({ base, pristine, autoscaler, cancelPath, onRestart 
       <Editor
         base={start.base}
         initial={start.manifest}
+        initialSecrets={start.secrets}
         autoscaler={autoscaler}
         onChange={remember}
         onDiscard={() => end(onRestart)}

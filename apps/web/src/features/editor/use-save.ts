@@ -25,13 +25,14 @@ export interface Saving {
 
 interface SaveOptions {
   base: Base | undefined;
+  secrets: Change['secrets'];
   onRefused: (issues: FieldIssue[]) => void;
   onSaved: (ref: Ref) => void;
 }
 
 class UnknownOutcome extends Error {}
 
-export function useSave({ base, onRefused, onSaved }: SaveOptions): Saving {
+export function useSave({ base, secrets, onRefused, onSaved }: SaveOptions): Saving {
   const isWriting = useRef(false);
   // A write whose response was lost may still be applied later, and then makes the next one fail.
   const hasLostResponse = useRef(false);
@@ -41,12 +42,15 @@ export function useSave({ base, onRefused, onSaved }: SaveOptions): Saving {
     try {
       return await (change.base
         ? client.application.save.mutate({ ...change, base: change.base })
-        : client.application.create.mutate({ draft }));
+        : client.application.create.mutate({ draft, secrets: change.secrets }));
     } catch (error) {
       hasLostResponse.current ||= isOutcomeUnknown(error);
       if (!hasLostResponse.current) throw error;
+      const unknown = new UnknownOutcome(`${(error as Error).message} Try again: it is never saved twice.`);
+      // The Application doesn't show whether its Secrets were written.
+      if (change.base && change.secrets) throw unknown;
       const isSaved = await client.application.isSaved.mutate({ base: change.base, draft, keep }).catch(() => {
-        throw new UnknownOutcome(`${(error as Error).message} Try again: it is never saved twice.`);
+        throw unknown;
       });
       if (!isSaved) throw error;
       return draft.metadata as Ref;
@@ -89,6 +93,7 @@ export function useSave({ base, onRefused, onSaved }: SaveOptions): Saving {
         overwrite: Boolean(onTopOf),
         seen: onTopOf?.version,
         keep,
+        secrets,
       } as Change);
     },
     confirm() {

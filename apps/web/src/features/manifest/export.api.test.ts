@@ -7,10 +7,17 @@ const source = (container = {}, spec = {}, annotations = {}) => ({
   spec: { replicas: 0, template: { spec: { containers: [{ name: 'web', image: 'nginx', ...container }] } }, ...spec },
 });
 
-test('an export without secrets makes the same app in another namespace', async ({ ns }) => {
+test('an export has no literal until it is kept, and then makes the same app in another namespace', async ({ ns }) => {
   const settings = { AUTH_ENABLED: 'true', TOKEN_TTL: '3600', COOKIE_DOMAIN: 'shop.example' };
   const original = source({ env: Object.entries(settings).map(([name, value]) => ({ name, value })) });
-  await ns.apply(exportManifest(original).yaml);
+  const { yaml, literals } = exportManifest(original);
+  expect(yaml).not.toMatch(/shop\.example|3600/);
+  await ns.apply(
+    exportManifest(
+      original,
+      literals.map(({ id }) => id),
+    ).yaml,
+  );
   expect((await ns.get('application', 'shop')).spec).toEqual(original.spec);
 });
 

@@ -1,5 +1,5 @@
 import { type ApplicationResource, dnsLabel, parseRestoreRequest, type RestoreOptions } from '@berth/application';
-import { type CopyRequest, copySource, Refused, UNLOGGED } from '@berth/commands';
+import { type CopyRequest, copyNotes, copySource, Refused, UNLOGGED } from '@berth/commands';
 import { useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useDeferredValue, useState } from 'react';
@@ -129,11 +129,12 @@ export function CopyDialog({ initial, ...props }: ActionDialogProps): ReactNode 
           onChange={setOptions}
         >
           {found === 'retained' && ' That database is started first, so this dialog waits for a minute or so.'}
+          {resource.spec.volumes && ' Its volumes keep their files.'}
         </ReplaceOptions>
       ) : (
         <Notice title="Nothing is lost">
           The copy is a new Application with no replicas, processes, Ingress or external secret, until you add them.
-          {parseRestoreRequest(at).kind !== 'dump' && ` ${UNLOGGED}`}
+          {parseRestoreRequest(at).kind !== 'dump' && ` ${UNLOGGED}`} {copyNotes(resource).join(' ')}
         </Notice>
       )}
     </Confirm>

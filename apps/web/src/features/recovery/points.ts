@@ -1,8 +1,8 @@
-import { type DatabaseStatus, timeOfDump, whyNotArchived } from '@berth/application';
+import { type DatabaseStatus, timeOfDump, type VolumeStatus, volumeRequest, whyNotArchived } from '@berth/application';
 
 /** Something that the data can be restored to. `target` is its value for `delivion.io/restore`. */
 export interface Point {
-  kind: 'release' | 'dump';
+  kind: 'release' | 'dump' | 'snapshot';
   label: string;
   /** Its text on the timeline. */
   short: string;
@@ -34,6 +34,22 @@ export function pointsOf(
   );
   return [...ofReleases, ...dumps].sort((a, b) => b.ms - a.ms);
 }
+
+/** Newest first. Their targets are for `delivion.io/restore-volume`. */
+export const snapshotPoints = (volumes: Record<string, VolumeStatus> = {}): Point[] =>
+  Object.entries(volumes)
+    .flatMap(([volume, { snapshots = [] }]) =>
+      snapshots.map(
+        ({ id, time }): Point => ({
+          kind: 'snapshot',
+          label: `The snapshot ${id} of ${volume}`,
+          short: '',
+          ms: Date.parse(time),
+          target: volumeRequest({ volume, snapshot: id }),
+        }),
+      ),
+    )
+    .sort((a, b) => b.ms - a.ms);
 
 /** Drops each point that is within `gap` of a newer one that stays, so that no button covers another. */
 export function spaced<Each extends { ms: number }>(newestFirst: Each[], gap: number): Each[] {

@@ -8,7 +8,7 @@ import { Status } from '@/ui/status.tsx';
 import { Ago, useNow } from '@/ui/time.tsx';
 import { ActionButton, useOpenAt } from '../application/actions/provider.tsx';
 import { useCurrentApplication } from '../application/context.ts';
-import { formatTime } from './points.ts';
+import { formatTime, snapshotPoints } from './points.ts';
 import { Legend, Timeline } from './timeline.tsx';
 import { usePoints } from './use-points.ts';
 
@@ -32,6 +32,7 @@ export function ArchiveState({ archive = {} }: { archive: ArchiveStatus | undefi
 function Windows({ archive, since }: { archive: ArchiveStatus; since: string }): ReactNode {
   const [range, setRange] = useState<keyof typeof RANGES>('all');
   const [points, openAt, now] = [usePoints(), useOpenAt(), useNow()];
+  const snapshots = snapshotPoints(useCurrentApplication().app.status.volumes);
   // The browser's clock may be behind the cluster's.
   const end = Math.max(now, Date.parse(archive.backups?.at(-1) ?? since) + 1000);
   return (
@@ -51,12 +52,12 @@ function Windows({ archive, since }: { archive: ArchiveStatus; since: string }):
       </div>
       <Timeline
         archive={archive}
-        points={points}
+        points={[...points, ...snapshots]}
         start={Math.max(Date.parse(since), end - RANGES[range])}
         end={end}
-        onPick={(target) => openAt('restore', target)}
+        onPick={(target, kind) => openAt(kind === 'snapshot' ? 'restoreVolume' : 'restore', target)}
       />
-      <Legend />
+      <Legend hasSnapshots={snapshots.length > 0} />
     </>
   );
 }

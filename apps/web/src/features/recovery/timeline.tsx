@@ -1,6 +1,6 @@
 import type { ArchiveStatus } from '@berth/application';
 import clsx from 'clsx';
-import { DatabaseBackup, Rocket } from 'lucide-react';
+import { DatabaseBackup, FolderClock, Rocket } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import { Tooltip } from '@/ui/tooltip.tsx';
 import { formatTime, type Point, spaced, toTarget } from './points.ts';
@@ -10,12 +10,12 @@ interface TimelineProps {
   points: Point[];
   start: number;
   end: number;
-  onPick: (target: string) => void;
+  onPick: (target: string, kind?: Point['kind']) => void;
 }
 
 /** How many markers fit side by side. A phone shows those that are twice as far apart, and the dialogs list all. */
 const MARKERS = 16;
-const ICONS = { release: Rocket, dump: DatabaseBackup };
+const ICONS = { release: Rocket, dump: DatabaseBackup, snapshot: FolderClock };
 
 export function Timeline({ archive, points, start, end, onPick }: TimelineProps): ReactNode {
   const [hovered, setHovered] = useState<number>();
@@ -46,7 +46,7 @@ export function Timeline({ archive, points, start, end, onPick }: TimelineProps)
               type="button"
               aria-label={point.label}
               style={left(point.ms)}
-              onClick={() => onPick(point.target)}
+              onClick={() => onPick(point.target, kind)}
               className={clsx(
                 'absolute flex h-6 min-w-6 -translate-x-1/2 items-center justify-center gap-1 rounded-md border border-line-strong bg-surface px-1.5 text-xs font-medium tabular-nums shadow-xs hover:bg-subtle',
                 'after:absolute after:left-1/2 after:h-2 after:w-px after:bg-line-strong',
@@ -94,6 +94,7 @@ export function Timeline({ archive, points, start, end, onPick }: TimelineProps)
           {hovered && <span style={left(hovered)} className="pointer-events-none absolute -inset-y-1 w-px bg-ink" />}
         </div>
         {lane('dump')}
+        {points.some(({ kind }) => kind === 'snapshot') && lane('snapshot')}
       </div>
       <div className="mt-1 flex justify-between gap-3 text-xs text-muted tabular-nums">
         <span>{formatTime(start)}</span>
@@ -104,7 +105,7 @@ export function Timeline({ archive, points, start, end, onPick }: TimelineProps)
   );
 }
 
-export function Legend(): ReactNode {
+export function Legend({ hasSnapshots }: { hasSnapshots: boolean }): ReactNode {
   const items: [string, ReactNode][] = [
     ['Restorable', <span key="" className="h-2.5 w-4 rounded-xs bg-accent" />],
     ['Not archived', <span key="" className="h-2.5 w-4 rounded-xs bg-line" />],
@@ -112,6 +113,7 @@ export function Legend(): ReactNode {
     ['Just before a release', <Rocket key="" className="size-3" />],
     ['Dump', <DatabaseBackup key="" className="size-3" />],
   ];
+  if (hasSnapshots) items.push(["A volume's snapshot", <FolderClock key="" className="size-3" />]);
   return (
     <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
       {items.map(([label, mark]) => (

@@ -30,8 +30,9 @@ const outcomes: Record<ReleasePhase, [Tone, string]> = {
   Superseded: ['neutral', 'Superseded'],
 };
 
-function Change({ release: { number, changes, rolledBackTo } }: { release: Release }): ReactNode {
+function Change({ release: { number, changes, rolledBackTo, configChange } }: { release: Release }): ReactNode {
   if (rolledBackTo) return `Rollback to ${rolledBackTo}`;
+  if (configChange && changes?.length === 0) return `The configuration ${configChange}`;
   if (changes) return <BriefChanges fields={changes} total={changes.length} />;
   return number === 1 ? 'The first release' : 'The release before is no longer kept';
 }
@@ -58,6 +59,7 @@ function Details({ release, isNewest }: { release: Release; isNewest: boolean })
           <CommandLog job={job} isRunning={phase === 'Running'} />
         </Part>
       )}
+      {release.configChange && <Part title="Configuration">It {release.configChange}.</Part>}
       {changes && changes.length > 0 && (
         <Part title={`Changes since release ${release.number - 1}`}>
           <FieldChanges changes={changes} />

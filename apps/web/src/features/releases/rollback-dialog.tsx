@@ -25,7 +25,7 @@ export function RollbackDialog({ release, onClose }: { release: Release; onClose
     <Confirm
       wide
       title={`Roll back to release ${release.number}?`}
-      description="Its containers, processes, health check and release command go back into the spec exactly, as a new release. The rest stays, such as the database's settings and the replica counts."
+      description="Its containers, processes, health check and release command go back into the spec exactly, as a new release, and its variables into the configuration. The rest stays, such as the database's settings and the replica counts."
       verb="Roll back"
       done={`Rolling back to release ${release.number}`}
       disabledReason={review.error?.message ?? (review.data ? undefined : 'Wait for the review.')}

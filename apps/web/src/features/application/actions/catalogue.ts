@@ -1,4 +1,4 @@
-import { hasStopped, type Action as Requested } from '@berth/application';
+import { hasStopped, type Action as Requested, specVolumes } from '@berth/application';
 import { deploy, scale, suspend, withoutBackup } from '@berth/commands';
 import {
   ArrowLeftRight,
@@ -8,6 +8,7 @@ import {
   DatabaseBackup,
   DatabaseZap,
   FileDown,
+  FolderClock,
   History,
   Pause,
   Play,
@@ -31,6 +32,7 @@ export type ActionName =
   | 'refresh'
   | 'backup'
   | 'restore'
+  | 'restoreVolume'
   | 'copy'
   | 'switchover'
   | 'updateDatabase'
@@ -64,6 +66,10 @@ export function offeredActions(shown: CurrentApplication): Partial<Record<Action
         copy: { label: 'Copy the database', icon: CopyPlus, disabledReason: withoutBackup(resource) },
         ...offer('switchover', 'Switch over', ArrowLeftRight),
       }),
+    ...(specVolumes(app, resource.spec).some(({ archive }) => archive) && {
+      ...offer('backup', 'Back up now', DatabaseBackup),
+      ...offer('restoreVolume', 'Restore files', FolderClock),
+    }),
     ...(updatePending && offer('updateDatabase', 'Update the members', CircleArrowUp)),
     ...(startEmpty && offer('startEmpty', 'Start with an empty database', DatabaseZap)),
     ...(app.suspend

@@ -1,4 +1,4 @@
-import { dependencyName } from '@berth/application';
+import { dependencyName, volumeClaimName } from '@berth/application';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '@/client/api.ts';
@@ -28,6 +28,16 @@ export function DeleteDialog({ onClose, disabledReason }: ActionDialogProps): Re
       .map(([name, { manifest }]) => `${manifest.kind} ${dependencyName(ref.name, name)}`)
       .join(', ');
   const [deleted, kept] = [titlesOf('Delete'), titlesOf('Retain')];
+  const claimsOf = (policy: string): string =>
+    Object.entries({
+      ...snapshot.volumes,
+      ...(snapshot.redis && { redis: snapshot.redis === true ? {} : snapshot.redis }),
+    })
+      .flatMap(([name, each]: [string, { deletionPolicy?: string; cache?: boolean }]) =>
+        !each.cache && (each.deletionPolicy ?? 'Retain') === policy ? volumeClaimName(ref.name, name) : [],
+      )
+      .join(', ');
+  const [deletedClaims, keptClaims] = [claimsOf('Delete'), claimsOf('Retain')];
   const whose = isRetained ? "its stopped database's" : "the database's";
 
   async function remove(): Promise<void> {
@@ -42,7 +52,7 @@ export function DeleteDialog({ onClose, disabledReason }: ActionDialogProps): Re
       description="Its pods stop, and what Berth made for it is removed. Its history stays."
       verb="Delete"
       done={`${ref.name} was deleted`}
-      mustType={losesData || deleted ? ref.name : undefined}
+      mustType={losesData || deleted || deletedClaims ? ref.name : undefined}
       disabledReason={disabledReason ?? (isOutdated ? 'The Application has changed.' : undefined)}
       run={remove}
       onClose={onClose}
@@ -68,6 +78,16 @@ export function DeleteDialog({ onClose, disabledReason }: ActionDialogProps): Re
       ) : (
         // The user may lack the right to see retained data.
         <p className="text-muted">Its deletionPolicy is Retain, so any data of an earlier database is kept.</p>
+      )}
+      {deletedClaims && (
+        <Notice tone="bad" title="These claims are deleted, with their files">
+          {deletedClaims}
+        </Notice>
+      )}
+      {keptClaims && (
+        <Notice tone="good" title="These claims are kept, under Retained data">
+          {keptClaims}
+        </Notice>
       )}
       {deleted && (
         <Notice tone="bad" title="These dependencies are deleted, usually with their data">

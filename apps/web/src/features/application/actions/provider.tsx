@@ -6,6 +6,7 @@ import { Button } from '@/ui/button.tsx';
 import type { Action } from '@/ui/menu.tsx';
 import { CopyDialog } from '../../recovery/copy-dialog.tsx';
 import { RestoreDialog } from '../../recovery/restore-dialog.tsx';
+import { RestoreVolumeDialog } from '../../volumes/restore-dialog.tsx';
 import { useCurrentApplication } from '../context.ts';
 import { type ActionName, offeredActions } from './catalogue.ts';
 import { DeleteDialog } from './delete-dialog.tsx';
@@ -28,6 +29,7 @@ const dialogs = {
   scale: ScaleDialog,
   restart: RestartDialog,
   restore: RestoreDialog,
+  restoreVolume: RestoreVolumeDialog,
   copy: CopyDialog,
   switchover: SwitchoverDialog,
   updateDatabase: UpdateDatabaseDialog,
@@ -45,7 +47,7 @@ export function useActions(): Actions {
   return use(ActionsContext);
 }
 
-type OpenAt = (name: 'restore' | 'copy', target: string) => void;
+type OpenAt = (name: 'restore' | 'restoreVolume' | 'copy', target: string) => void;
 
 const OpenAtContext = createContext<OpenAt>(() => undefined);
 

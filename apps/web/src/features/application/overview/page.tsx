@@ -10,6 +10,7 @@ import { Pods } from './pods.tsx';
 import { Processes } from './processes.tsx';
 import { Requests } from './requests.tsx';
 import { SecretCard } from './secret.tsx';
+import { RedisCard, VolumesCard } from './storage.tsx';
 
 export function OverviewPage(): ReactNode {
   return (
@@ -26,6 +27,8 @@ export function OverviewPage(): ReactNode {
         <div className="min-w-0 space-y-5">
           <Details />
           <DatabaseSummary />
+          <VolumesCard />
+          <RedisCard />
           <SecretCard />
         </div>
       </div>

@@ -5,7 +5,9 @@ import { integer, offByDefault, pairs, text } from './inputs.ts';
 import { at, list, namedList, shape, type Trace, type ValueOf } from './lens.ts';
 import { database, dependency, externalSecret, ingress, notify } from './parts.ts';
 import { healthCheck, process, release } from './release.ts';
+import { NO_SECRETS, namingSecrets, readSecrets, type Secrets, type SecretValues } from './secrets.ts';
 import { service } from './service.ts';
+import { redis, volume } from './storage.ts';
 
 const form = shape({
   name: at('metadata.name', text),
@@ -22,6 +24,8 @@ const form = shape({
   service: at('spec.service', service),
   ingress: at('spec.ingress', ingress),
   database: at('spec.database', database),
+  volumes: at('spec.volumes', namedList(volume)),
+  redis: at('spec.redis', redis),
   secret: at('spec.externalsecret', externalSecret),
   restartOnChange: at('spec.restartOnChange', offByDefault),
   dependencies: at('spec.dependencies', namedList(dependency)),
@@ -30,10 +34,11 @@ const form = shape({
 
 export const BLANK_SPEC = { template: { spec: { containers: [{ name: 'app', image: '' }] } } };
 
-export type FormValues = ValueOf<typeof form>;
+export type FormValues = ValueOf<typeof form> & { secrets: SecretValues };
 
 export interface Draft extends Pick<Trace, 'fields' | 'unreadable'> {
   manifest: Manifest;
+  secrets?: Secrets;
 }
 
 /** An issue, and the form field to show it at if there is one. */
@@ -45,8 +50,8 @@ export const hasTcpPort = (containers: FormValues['containers']): boolean =>
   containers.some(({ ports }) => ports.some(({ protocol }) => protocol === 'TCP'));
 
 /** A new Application that has no port yet is offered a health check, which its first port then brings along. */
-export function readValues(manifest: Manifest, { isNew = false } = {}): FormValues {
-  const values = form.read(manifest);
+export function readValues(manifest: Manifest, { isNew = false, secrets = NO_SECRETS } = {}): FormValues {
+  const values = { ...form.read(manifest), secrets: structuredClone(secrets) };
   const isOffered = isNew && manifest.spec.healthCheck === undefined && !hasTcpPort(values.containers);
   return isOffered ? { ...values, healthCheck: { kind: 'tcp', path: '' } } : values;
 }
@@ -63,7 +68,9 @@ function withUsableHealthCheck(origin: Manifest, values: FormValues): FormValues
 export function writeValues(origin: Manifest, values: FormValues): Draft {
   const trace: Trace = { path: [], field: [], fields: new Map(), unreadable: new Map() };
   const manifest = cleanManifest(form.write(origin, withUsableHealthCheck(origin, values), trace));
-  return { manifest, fields: trace.fields, unreadable: trace.unreadable };
+  const literals = values.containers[0]?.env.map(({ name }) => name.trim()) ?? [];
+  const secrets = readSecrets(values.secrets, literals, trace.unreadable);
+  return { manifest: namingSecrets(manifest, secrets), secrets, fields: trace.fields, unreadable: trace.unreadable };
 }
 
 /** Takes zod's paths and the API server's, such as `containers[0].resources.limits[cpu]`. */

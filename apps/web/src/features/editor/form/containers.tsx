@@ -61,7 +61,7 @@ function ContainerFields({ name }: { name: string }): ReactNode {
           </>
         )}
       </Rows>
-      <Rows name={`${name}.env`} title="Environment" noun="variable" blank={newRow(variable)}>
+      <Rows name={`${name}.env`} title="Literals and references" noun="literal" blank={newRow(variable)}>
         {(row) => <VariableFields name={row} />}
       </Rows>
       <More title="Command">

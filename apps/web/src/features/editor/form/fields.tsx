@@ -20,6 +20,7 @@ interface TextProps extends FieldProps {
   readOnly?: boolean;
   mono?: boolean;
   list?: string;
+  type?: 'password';
   /** For free text, into which a line break may be typed or pasted. */
   multiline?: boolean;
 }
@@ -28,7 +29,16 @@ export function useText(name: string): string {
   return useWatch<Values<string>>({ name });
 }
 
-export function TextField({ name, placeholder, readOnly, mono, list, multiline, ...layout }: TextProps): ReactNode {
+export function TextField({
+  name,
+  placeholder,
+  readOnly,
+  mono,
+  list,
+  type,
+  multiline,
+  ...layout
+}: TextProps): ReactNode {
   const { field, fieldState } = useController<Values<string>>({ name });
   // An <input> would drop the line breaks of a value that has some.
   const [isMultiline] = useState(multiline || field.value.includes('\n'));
@@ -39,7 +49,7 @@ export function TextField({ name, placeholder, readOnly, mono, list, multiline, 
         isMultiline ? (
           <TextArea {...control} {...shared} />
         ) : (
-          <Input {...control} {...shared} list={list} className={clsx(mono && 'font-mono text-xs')} />
+          <Input {...control} {...shared} list={list} type={type} className={clsx(mono && 'font-mono text-xs')} />
         )
       }
     </Field>
@@ -90,10 +100,12 @@ interface RowsProps {
   title: string;
   noun: string;
   blank: object;
+  /** Beside the button that adds a row. */
+  actions?: ReactNode;
   children: (row: string) => ReactNode;
 }
 
-export function Rows({ name, title, noun, blank, children }: RowsProps): ReactNode {
+export function Rows({ name, title, noun, blank, actions, children }: RowsProps): ReactNode {
   const { fields, append, remove } = useFieldArray<Values<object[]>>({ name });
   return (
     <fieldset className="min-w-0 space-y-2">
@@ -104,9 +116,12 @@ export function Rows({ name, title, noun, blank, children }: RowsProps): ReactNo
           <Button variant="ghost" icon={X} aria-label={`Remove ${noun} ${index + 1}`} onClick={() => remove(index)} />
         </fieldset>
       ))}
-      <Button icon={Plus} onClick={() => append(blank)}>
-        Add {noun}
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button icon={Plus} onClick={() => append(blank)}>
+          Add {noun}
+        </Button>
+        {actions}
+      </div>
     </fieldset>
   );
 }

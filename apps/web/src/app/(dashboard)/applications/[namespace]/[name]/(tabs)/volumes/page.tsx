@@ -1,0 +1,1 @@
+export { VolumesPage as default } from '@/features/volumes/page.tsx';

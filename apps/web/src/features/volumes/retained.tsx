@@ -1,0 +1,84 @@
+import { useQuery } from '@tanstack/react-query';
+import { ArchiveRestore, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api, client, type Outputs } from '@/client/api.ts';
+import { useDenials } from '@/client/rights.ts';
+import { applicationPath } from '@/client/routes.ts';
+import { Button, ButtonLink } from '@/ui/button.tsx';
+import { Card } from '@/ui/card.tsx';
+import { Confirm } from '@/ui/confirm.tsx';
+import { Table } from '@/ui/table.tsx';
+
+type Retained = Outputs['volume']['retained'][number];
+
+function RowActions({ row, onPurge }: { row: Retained; onPurge: () => void }): ReactNode {
+  const { namespace, name, applicationExists } = row;
+  const denials = useDenials({ namespace, name });
+  return (
+    <span className="flex flex-wrap justify-end gap-2">
+      <ButtonLink
+        href={applicationExists ? applicationPath(row, 'history') : `/retained/${namespace}/${name}?of=volumes`}
+        icon={ArchiveRestore}
+        disabledReason={denials.read ?? (applicationExists ? denials.edit : denials.create)}
+      >
+        {applicationExists ? 'Roll back' : 'Bring back'}
+      </ButtonLink>
+      <Button icon={Trash2} onClick={onPurge}>
+        Purge
+      </Button>
+    </span>
+  );
+}
+
+export const retainedVolumesQuery = api.volume.retained.queryOptions();
+
+export function RetainedVolumes(): ReactNode {
+  const { data: rows = [] } = useQuery(retainedVolumesQuery);
+  const [purging, setPurging] = useState<Retained>();
+  return (
+    <>
+      {rows.length > 0 && (
+        <Card
+          flush
+          title="Retained volumes"
+          description="An Application of that name gets one back when it names the volume, or Redis, again."
+        >
+          <Table
+            label="Retained volumes"
+            rows={rows}
+            rowKey={({ namespace, claim }) => `${namespace}/${claim}`}
+            empty=""
+            columns={[
+              { title: 'Claim', className: 'font-medium', cell: ({ claim }) => claim },
+              { title: 'Namespace', cell: ({ namespace }) => namespace },
+              { title: 'Size', hideOnPhone: true, cell: ({ size }) => size },
+              {
+                title: 'Why',
+                hideOnPhone: true,
+                cell: ({ name, applicationExists }) =>
+                  `${name} ${applicationExists ? 'no longer uses it' : 'was deleted'}`,
+              },
+              {
+                title: 'Actions',
+                className: 'text-right',
+                cell: (row) => <RowActions row={row} onPurge={() => setPurging(row)} />,
+              },
+            ]}
+          />
+        </Card>
+      )}
+      {purging && (
+        <Confirm
+          danger
+          title={`Purge the claim ${purging.claim}?`}
+          description={`It is deleted from ${purging.namespace} for good, with its files. Snapshots in an archive stay.`}
+          verb="Purge"
+          done={`The claim ${purging.claim} was deleted`}
+          mustType={purging.volume}
+          run={() => client.volume.purge.mutate({ ...purging, confirm: purging.volume })}
+          onClose={() => setPurging(undefined)}
+        />
+      )}
+    </>
+  );
+}
