@@ -11,6 +11,7 @@ test('the form makes the Application that was typed, and its pods run', async ({
   await field(page, 'Image').fill('nginx:1.27');
   await button(page, 'Add port').click();
   await field(page, 'Port').fill('80');
+  await page.getByText('Variables in the manifest').click();
   await button(page, 'Add literal').click();
   await field(page, 'Variable').fill('GREETING');
   await field(page, 'Value').focus();

@@ -26,6 +26,7 @@ test('an app with processes is released from the form, fails, is retried, rolled
     await field(page, 'Image').fill('nginx:1.27');
     await button(page, 'Add port').click();
     await field(page, 'Port').fill('80');
+    await page.getByText('Variables in the manifest').click();
     await button(page, 'Add literal').click();
     await field(page, 'Variable').fill('VERSION');
     await field(page, 'Value').fill('one');

@@ -32,6 +32,7 @@ test('an imported app gets its variables, its volume and Redis, and a change of 
   await expect(page.getByText('services.web: cap_add is left out.')).toBeVisible();
   await page.getByRole('radio', { name: 'Form' }).click();
   await field(page, 'Replicas').fill('0');
+  await page.getByText('Variables in the manifest').click();
   await button(page, 'Add literal').click();
   await field(field(page, 'literal 1'), 'Variable').fill('TITLE');
   await field(field(page, 'literal 1'), 'Value').fill('Tea');

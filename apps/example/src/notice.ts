@@ -2,12 +2,11 @@ import { readFile, rename, writeFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Answer } from './routes.ts';
 
 const MAX_BYTES = 65_536;
 
 /** A text that the shop keeps as a file, in the folder of a volume. */
-export async function notice(request: IncomingMessage, folder: string): Promise<Answer> {
+export async function notice(request: IncomingMessage, folder: string): Promise<{ status: number; body: string }> {
   const path = join(folder, 'notice.txt');
   if (request.method !== 'PUT')
     return readFile(path, 'utf8').then(

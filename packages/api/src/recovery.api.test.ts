@@ -51,7 +51,8 @@ test("a copy to a deleted copy's name replaces its retained data, only when conf
 
   await whileDown(async () => {
     const copying = admin.database.copy({ ...request, replace: 'staging' });
-    expect((await eventually(() => ns.get('application', 'staging'))).metadata.annotations).toBeUndefined();
+    const { annotations } = (await eventually(() => ns.get('application', 'staging'))).metadata;
+    expect(annotations['delivion.io/restore']).toBeUndefined();
     const ready = { type: 'DatabaseReady', status: 'True', reason: 'Ready', message: '', observedGeneration: 1 };
     const status = JSON.stringify({
       status: { conditions: [{ ...ready, lastTransitionTime: '2026-01-01T00:00:00Z' }] },

@@ -42,7 +42,7 @@ export interface Command<Input> {
   /** A menu asks before there is any input, and so gets what rules out every input. */
   whyNot(live: ApplicationResource, input: Partial<Input>): Refusal | string | false | undefined;
   write(live: ApplicationResource, input: Input): Write;
-  progress(live: ApplicationResource, asked: Asked): Progress;
+  progress: (live: ApplicationResource, asked: Asked) => Progress;
   /** It must not replace a release that someone else has made since the Application was read. */
   makesRelease?: boolean;
 }

@@ -17,7 +17,7 @@ export function kindOf(path: string): 'procfile' | 'compose' | 'env' | undefined
   const name = baseName(path);
   if (/^procfile(\.txt)?$/i.test(name)) return 'procfile';
   if (/^(docker-)?compose(\.override)?\.ya?ml$/.test(name)) return 'compose';
-  return /\.env$/.test(name) && !/example|sample|template/.test(name) ? 'env' : undefined;
+  return name.endsWith('.env') && !/example|sample|template/.test(name) ? 'env' : undefined;
 }
 
 export function readVariables(file: File): Record<string, string> {

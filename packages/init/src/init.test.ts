@@ -110,7 +110,8 @@ test.for([
   expect(commandOf(line)).toEqual(['sh', '-c', script]);
 });
 
-const bomb = [...'abcdefghi']
+const bomb = 'abcdefghi'
+  .split('')
   .map(
     (name, index, all) =>
       `${name}: &${name} [${Array(9)
@@ -134,7 +135,10 @@ test.for([
 });
 
 test('every value arrives as it was', async () => {
-  const value = fc.oneof(fc.string({ unit: 'grapheme' }), fc.string({ unit: fc.constantFrom(...'"\'`\\$#= n\n\r\t') }));
+  const value = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.string({ unit: fc.constantFrom(...'"\'`\\$#= n\n\r\t'.split('')) }),
+  );
   await fc.assert(
     fc.property(fc.dictionary(fc.stringMatching(/^[A-Z_]\w{0,5}$/), value), (variables) => {
       expect(variablesOf(dotenvText(variables))).toEqual(variables);

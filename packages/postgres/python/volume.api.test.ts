@@ -33,13 +33,13 @@ function volume() {
   return {
     root,
     repository,
-    async run(task, env = {}) {
+    run: async (task, env = {}) => {
       const options = { env: { ...base, ...env }, reject: false };
       const { stdout, stderr } = await execa('python3', ['-B', join(FOLDER, 'volume_job.py'), task], options);
       expect(stdout, stderr).toMatch(/^\{/);
       return JSON.parse(stdout);
     },
-    write(files) {
+    write: (files) => {
       for (const [name, text] of Object.entries(files)) {
         mkdirSync(dirname(join(root, name)), { recursive: true });
         if (text === null) rmSync(join(root, name), { recursive: true });

@@ -49,7 +49,7 @@ export async function waitForRelease(
   flags: WaitFlags,
   write = (): Promise<Asked> => Promise.resolve({ resource: session.resource }),
 ): Promise<void> {
-  if (flags.wait === false) return void (await write());
+  if (flags.wait === false) return write().then(() => undefined);
   const deployments = await watch(session, kinds.deployment, { labelSelector: deploymentsOf(session.ref.name) }).catch(
     (error: unknown) => {
       if (!(error instanceof WatchForbidden)) throw error;

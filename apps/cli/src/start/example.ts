@@ -59,7 +59,7 @@ export async function reconnectExample(
   const tunnel = await cluster.forwardService(namespace, RELEASE, 8080, port);
   if (tunnel.port !== port && url === sourceUrl(port)) {
     const patch = JSON.stringify({ spec: { externalsecret: { url: sourceUrl(tunnel.port) } } });
-    await cluster.kubectl('patch', 'application/shop', '--namespace', namespace, '--type=merge', '--patch', patch);
+    await cluster.kubectl('patch', `${KUBECTL_NAME}/shop`, '--namespace', namespace, '--type=merge', '--patch', patch);
   }
   return tunnel;
 }

@@ -22,7 +22,7 @@ export const VOLUMES = {
     'Correct `processes` or `path`.',
   ],
   VolumeAlmostFull: ['A volume was 80% full when it was last measured.', 'Raise its `size`, or delete files.'],
-  VolumeDeleted: [
+  ClaimDeleted: [
     "Someone has deleted a volume's claim. Kubernetes removes it, with its files, once no pod has it.",
     'Copy the files out, or rely on its archive. Then restart the app, which gets a new claim.',
   ],

@@ -47,7 +47,10 @@ export class RedisObserver implements Observer<Observed | undefined> {
   }
 
   async observe(app: Application, read: Reader): Promise<Observed | undefined> {
-    if (!app.redis) return void this.forget(keyOf(app));
+    if (!app.redis) {
+      this.forget(keyOf(app));
+      return undefined;
+    }
     const { REDIS_PASSWORD: stored = '' } = decode(await read.find(kinds.secret, names(app.name).redis));
     // Any other text could end the server's setting, or need escaping in the URL.
     const observed = fromCache(app, read, /^[0-9a-f]{48}$/.test(stored) ? stored : randomSecret());

@@ -1,4 +1,4 @@
-import { ACTIONS, type Application, type ArchiveStatus, type Reason } from '@berth/application';
+import { type Application, type ArchiveStatus, type Reason } from '@berth/application';
 import { type ConditionFinding, type Finding, progressing, type Readiness } from '@berth/plan';
 import { primaryOf } from '../members/members.ts';
 import type { ArchiveReport } from '../messages/archive.ts';

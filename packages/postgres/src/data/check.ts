@@ -108,7 +108,7 @@ function resolve(operation: Operation, context: Context, isPatient: boolean): Pr
 function checkRoom(
   operation: Operation,
   bytes: number,
-  { app, observed, disksize }: Context,
+  { observed, disksize }: Context,
   isPatient: boolean,
 ): Progress | undefined {
   const { members, facts } = observed;

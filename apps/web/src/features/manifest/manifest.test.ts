@@ -155,7 +155,11 @@ test('any text survives being written as YAML and read again', async () => {
 
 test('an export has only what its author wrote', () => {
   const labels = { 'kustomize.toolkit.fluxcd.io/name': 'apps' };
-  expect(exportManifest({ ...live, metadata: { ...live.metadata, labels } })).toEqual({ yaml: clean, hidden: [] });
+  expect(exportManifest({ ...live, metadata: { ...live.metadata, labels } })).toEqual({
+    yaml: clean,
+    hidden: [],
+    literals: [],
+  });
 });
 
 test('an export holds no secret, and names the fields that had one', () => {

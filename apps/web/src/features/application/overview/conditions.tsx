@@ -12,6 +12,9 @@ const parts: [ConditionType, string][] = [
   ['ProcessesReady', 'Processes'],
   ['Released', 'Release'],
   ['DatabaseReady', 'Database'],
+  ['ConfigReady', 'Configuration'],
+  ['VolumesReady', 'Volumes'],
+  ['RedisReady', 'Redis'],
   ['ExternalSecretReady', 'External secret'],
 ];
 

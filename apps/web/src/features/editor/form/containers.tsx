@@ -61,9 +61,11 @@ function ContainerFields({ name }: { name: string }): ReactNode {
           </>
         )}
       </Rows>
-      <Rows name={`${name}.env`} title="Literals and references" noun="literal" blank={newRow(variable)}>
-        {(row) => <VariableFields name={row} />}
-      </Rows>
+      <More title="Variables in the manifest" isOpenAtFirst={useText(`${name}.env`).length > 0}>
+        <Rows name={`${name}.env`} title="Literals and references" noun="literal" blank={newRow(variable)}>
+          {(row) => <VariableFields name={row} />}
+        </Rows>
+      </More>
       <More title="Command">
         <TextField
           name={`${name}.command`}

@@ -83,9 +83,18 @@ export function Grid({ columns = 2, children }: { columns?: 2 | 3 | 4; children:
   return <div className={clsx('grid gap-3', layouts[columns])}>{children}</div>;
 }
 
-export function More({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function More({
+  title,
+  isOpenAtFirst,
+  children,
+}: {
+  title: string;
+  isOpenAtFirst?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const [open] = useState(isOpenAtFirst);
   return (
-    <details className="group -mx-4 -mb-4 border-t">
+    <details open={open} className="group -mx-4 -mb-4 border-t">
       <summary className="flex h-10 list-none items-center gap-1.5 px-4 font-medium text-muted -outline-offset-2 group-open:text-ink hover:text-ink">
         <ChevronRight className="size-3.5 transition-transform group-open:rotate-90" />
         {title}
