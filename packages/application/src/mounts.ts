@@ -4,8 +4,11 @@ import type { PodTemplate } from './schema/application.ts';
 
 const PREFIX = `mounts.${GROUP}/`;
 
-/** On each pod that has a claim. The scheduler keeps such pods apart or together by it, also while Berth is away. */
+/** On each pod that has a claim. The scheduler keeps writers apart by it, also while Berth is away. */
 export const mountLabel = (claim: string): string => PREFIX + fitName(claim, '', JOB);
+
+/** On each pod of an Application that has a claim of one node. One label for all, since an affinity counts only pods that match all its terms. */
+export const ON_ONE_NODE = `placement.${GROUP}/with`;
 
 /** The label's value: the pod is the only writer, one of many, or only reads. */
 export type Mount = 'one' | 'many' | 'reader';
@@ -24,14 +27,10 @@ export function withoutLoneClaims({ metadata, spec }: PodTemplate): { template: 
     ...container,
     volumeMounts: container.volumeMounts?.filter(({ name }) => !volumes.includes(name)),
   });
-  const without = <T extends NonNullable<PodTemplate['spec']['affinity']>['podAffinity']>(rules: T): T =>
-    rules && {
-      ...rules,
-      requiredDuringSchedulingIgnoredDuringExecution: rules.requiredDuringSchedulingIgnoredDuringExecution?.filter(
-        ({ labelSelector }) => !labelSelector?.matchExpressions?.some(({ key }) => keys.includes(key)),
-      ),
-    };
   const { affinity } = spec;
+  const apart = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.filter(
+    ({ labelSelector }) => !labelSelector?.matchExpressions?.some(({ key }) => keys.includes(key)),
+  );
   return {
     claims: lone.map(({ claim }) => claim),
     template: {
@@ -46,8 +45,7 @@ export function withoutLoneClaims({ metadata, spec }: PodTemplate): { template: 
         initContainers: spec.initContainers?.map(unmounted),
         affinity: affinity && {
           ...affinity,
-          podAffinity: without(affinity.podAffinity),
-          podAntiAffinity: without(affinity.podAntiAffinity),
+          podAntiAffinity: { ...affinity.podAntiAffinity, requiredDuringSchedulingIgnoredDuringExecution: apart },
         },
       },
     },

@@ -58,6 +58,7 @@ const isMade = ({ type, direction }: Neighbour): boolean =>
 function isRecord(object: Neighbour['object'], { status }: ApplicationResource): boolean {
   if (!('metadata' in object)) return false;
   const component = object.metadata.labels?.[LABELS.component];
+  if (component === 'config') return object.metadata.name !== status?.config?.snapshot;
   if (component !== 'release') return component === 'requests' || component === 'output';
   return object.kind === 'ConfigMap' || Number(object.metadata.labels?.[LABELS.release]) !== status?.release?.latest;
 }

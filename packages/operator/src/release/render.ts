@@ -15,7 +15,7 @@ import {
 import type { ConfigMap, Job } from '@berth/kube';
 import { type Binding, ownedBy } from '@berth/plan';
 import { renderPodTemplate } from '../workload/pod-template.ts';
-import { storageOf } from '../workload/storage.ts';
+import { afterAppPods, storageOf } from '../workload/storage.ts';
 
 export const timeoutSeconds = ({ release }: Application): number =>
   parseDuration(release?.timeout ?? DEFAULT_RELEASE_TIMEOUT) / 1000;
@@ -53,6 +53,7 @@ export function renderCommandJob(app: Application, release: Release, bindings: B
     const added = direct.filter(({ name }) => !env?.some((own) => own.name === name));
     return { ...container, env: added.length > 0 ? [...added, ...(env ?? [])] : env };
   });
+  const storage = storageOf(bindings, RELEASE);
   const spec = {
     ...pod,
     containers,
@@ -68,11 +69,13 @@ export function renderCommandJob(app: Application, release: Release, bindings: B
       // An evicted pod counts only once it has ended, so its success isn't missed.
       podReplacementPolicy: 'Failed',
       activeDeadlineSeconds: timeoutSeconds(app) + JOB_DEADLINE_LATER_SECONDS,
-      template: renderPodTemplate(
-        app,
-        { ...template, spec },
-        { component: 'release', labels, config, storage: storageOf(bindings, RELEASE), bindings },
-      ),
+      template: renderPodTemplate(app, afterAppPods(app, { ...template, spec }, storage), {
+        component: 'release',
+        labels,
+        config,
+        storage,
+        bindings,
+      }),
     },
   });
 }

@@ -12,6 +12,7 @@ import {
   type PodTemplate,
   RUNS_TO_ITS_END,
   type Volume,
+  volumesOf,
 } from '@berth/application';
 import type { ConfigMap, CronJob, Job } from '@berth/kube';
 import { digest, ownedBy, type Values, withCommon } from '@berth/plan';
@@ -167,6 +168,10 @@ function jobSpec(
       { name: 'data', persistentVolumeClaim: { claimName: volume.claim } },
       { name: 'scripts', configMap: { name: scriptsName(app) } },
       { name: 'tmp', emptyDir: {} },
+      // Storage binds a new claim where its first pod runs, and the app needs all of its claims in one place.
+      ...(task === 'fill' ? volumesOf(app, app, undefined) : []).flatMap(({ name, claim: claimName }) =>
+        name === volume.name ? [] : { name: `beside-${name}`, persistentVolumeClaim: { claimName } },
+      ),
     ],
   };
   const labels = { ...labelsFor(app.name, 'volume'), [LABELS.volume]: volume.name, [TASK]: task };

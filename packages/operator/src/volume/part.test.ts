@@ -93,6 +93,11 @@ test("a template's own claim is guarded too, and an upgrade of Berth restarts no
     template: { spec: { volumes: [] } },
   });
 
+  await shop.deploy('', withClaim('v1', { release: { command: ['migrate'] } }));
+  const { podAntiAffinity } = shop.runningJobs()[0].spec.template.spec.affinity;
+  expect([web(shop).replicas, podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution.length]).toEqual([0, 2]);
+  await shop.endCommand(0);
+
   delete web(shop).template.metadata.labels[mountLabel('mine')];
   shop.pods = [];
   await shop.sync();

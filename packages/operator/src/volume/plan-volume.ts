@@ -186,7 +186,7 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
     ({ endedAt, job }) => !endedAt && job.metadata.name !== (requested ?? first)?.metadata.name,
   );
   const backingUp = [requested ?? first].find((job) => runOf(job) ?? !(isBusy || isRunning));
-  const schedule = renderSchedule(inputs, isPaused);
+  const schedule = renderSchedule(inputs, isPaused || claim?.status?.phase === 'Pending');
 
   const jobs = [state.unfilled && filling, restoring, backingUp].flatMap((job) => job || []);
   const retried = [filled, state.restore?.step === 'revert' ? runOf(restoring) : undefined].find((run) => run?.failure);

@@ -15,6 +15,7 @@ import {
 import type { Deployment } from '@berth/kube';
 import {
   type Binding,
+  type Claim,
   type History,
   newestRequest,
   ownedBy,
@@ -60,9 +61,9 @@ export function renderDeployment(
   const { claims, ...storage } = storageOf(bindings, process ?? WEB);
   const isAlone = claims.some(({ writers }) => writers === 'one');
   // A template's own claim changes the pods only with a release, so that an upgrade of Berth restarts none.
+  const isNew = !live || ![0, release.number].includes(releaseOf(live));
   const marked = claims.filter(
-    ({ name, mount }) =>
-      mount ?? (releaseOf(live) !== release.number || live?.spec?.template.metadata?.labels?.[mountLabel(name)]),
+    ({ name, mount }) => mount ?? (isNew || live.spec?.template.metadata?.labels?.[mountLabel(name)]),
   );
   const spec = process
     ? processPod(template.spec, processes?.[process] ?? {})
@@ -75,14 +76,12 @@ export function renderDeployment(
   const annotations = restart ? { [ACTIONS.restart]: restart } : undefined;
   const { minReadySeconds = DEFAULT_MIN_READY_SECONDS } = app;
   const held = live?.metadata.annotations?.[HELD_REPLICAS];
-  const isStopped =
-    bindings.some(({ stopsPods }) => stopsPods) ||
-    claims.some(({ isWithheld }) => isWithheld) ||
-    (history.releases.some(({ state }) => state.phase === 'Running') &&
-      claims.some(
-        ({ name, writers, mount }) =>
-          writers === 'one' && (mount ?? writtenClaims(processPod(template.spec, {})).includes(name)),
-      ));
+  const commands = history.releases.flatMap(({ state, content }) =>
+    state.phase === 'Running' ? processPod(content.template.spec, {}) : [],
+  );
+  const yields = ({ name, writers, mount, isWithheld }: Claim): boolean =>
+    !!isWithheld || (writers === 'one' && commands.some((pod) => mount ?? writtenClaims(pod).includes(name)));
+  const isStopped = bindings.some(({ stopsPods }) => stopsPods) || claims.some(yields);
   const wanted = replicas ?? (held === undefined ? undefined : Number(held));
   return ownedBy(app, component, {
     apiVersion: 'apps/v1',

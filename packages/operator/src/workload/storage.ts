@@ -1,10 +1,23 @@
-import { type Application, LABELS, type Mount, mountLabel, type PodTemplate, RELEASE } from '@berth/application';
+import {
+  type Application,
+  LABELS,
+  type Mount,
+  mountLabel,
+  ON_ONE_NODE,
+  type PodTemplate,
+  RELEASE,
+  selectorLabels,
+  WEB,
+} from '@berth/application';
 import type { Binding, Claim, Storage } from '@berth/plan';
 
 type PodSpec = PodTemplate['spec'];
 type Container = PodSpec['containers'][number];
 type Rules = NonNullable<NonNullable<PodSpec['affinity']>['podAffinity']>;
 type Term = NonNullable<Rules['requiredDuringSchedulingIgnoredDuringExecution']>[number];
+
+/** All nodes share this label's value. */
+const ANY_NODE = 'kubernetes.io/os';
 
 /** What one process has. The release command has all, since a migration may change files. */
 export function storageOf(bindings: Binding[], process: string): Storage {
@@ -45,20 +58,15 @@ export function placed(
   { metadata, spec }: PodTemplate,
   claims: { name: string; isOnOneNode: boolean; writers: Mount }[],
 ): PodTemplate {
-  const together = claims
-    .filter(({ isOnOneNode }) => isOnOneNode)
-    .map(
-      ({ name }): Term => ({
-        topologyKey: 'kubernetes.io/hostname',
-        labelSelector: { matchExpressions: [{ key: mountLabel(name), operator: 'Exists' }] },
-      }),
-    );
+  const onOneNode = claims.some(({ isOnOneNode }) => isOnOneNode) ? { [ON_ONE_NODE]: app.name } : undefined;
+  const together: Term[] = onOneNode
+    ? [{ topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: onOneNode } }]
+    : [];
   const apart = claims
     .filter(({ writers }) => writers === 'one')
     .map(
       ({ name }): Term => ({
-        // All nodes share its value.
-        topologyKey: 'kubernetes.io/os',
+        topologyKey: ANY_NODE,
         labelSelector: {
           matchLabels: { [LABELS.application]: app.name },
           matchExpressions: [{ key: mountLabel(name), operator: 'In', values: ['one', 'many'] }],
@@ -73,7 +81,7 @@ export function placed(
   };
   const labels = Object.fromEntries(claims.map(({ name, writers }) => [mountLabel(name), writers]));
   return {
-    metadata: { ...metadata, labels: { ...metadata?.labels, ...labels } },
+    metadata: { ...metadata, labels: { ...metadata?.labels, ...labels, ...onOneNode } },
     spec: together.length + apart.length > 0 ? { ...spec, affinity } : spec,
   };
 }
@@ -111,4 +119,25 @@ export function withStorage(app: Application, template: PodTemplate, { claims, f
         : spec.securityContext,
   };
   return placed(app, { metadata, spec: mounted.length > 0 ? withVolumes : spec }, held);
+}
+
+/** For the release command. The app's pods lack the label of a template's claim until its first release with that. */
+export function afterAppPods(app: Application, template: PodTemplate, { claims }: Storage): PodTemplate {
+  const { affinity } = template.spec;
+  const written = writtenClaims(template.spec);
+  if (
+    !claims.some(
+      ({ name, mount, writers, processes }) =>
+        !mount && writers === 'one' && processes.includes(WEB) && written.includes(name),
+    )
+  )
+    return template;
+  const term = { topologyKey: ANY_NODE, labelSelector: { matchLabels: selectorLabels(app.name, 'app') } };
+  return {
+    ...template,
+    spec: {
+      ...template.spec,
+      affinity: { ...affinity, podAntiAffinity: withTerms(affinity?.podAntiAffinity, [term]) },
+    },
+  };
 }
