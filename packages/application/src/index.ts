@@ -16,6 +16,7 @@ export * from './mounts.ts';
 export * from './names.ts';
 export * from './normalize.ts';
 export * from './output.ts';
+export * from './pasted-yaml.ts';
 export * from './postgres-image.ts';
 export * from './process-pod.ts';
 export * from './reasons/index.ts';

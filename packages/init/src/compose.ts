@@ -1,4 +1,4 @@
-import { isTree } from '@berth/application';
+import { isTree, pastedYaml } from '@berth/application';
 import { split } from 'shlex';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
@@ -75,7 +75,10 @@ function merged(base: unknown, over: unknown, key = ''): unknown {
 }
 
 function parse(file: File): Tree {
-  const document = parseDocument(file.text, {
+  const { text, problem } = pastedYaml(file.text);
+  if (problem) throw badFile(file, problem);
+  // A closing Markdown fence starts an empty document.
+  const document = parseDocument(text.replace(/\n---\s*$/, '\n'), {
     schema: 'failsafe',
     customTags: ['null'],
     merge: true,

@@ -121,10 +121,20 @@ const bomb = 'abcdefghi'
   .join('\n');
 
 test.for([
+  ['Procfile', 'web: puma -q', 'web:\u00A0puma\u00A0-q'],
+  ['compose.yml', 'services:\n  web: {image: a}', 'services:\r  web: {image: a}'],
+  ['compose.yml', 'services:\n  web: {image: a}', '```yaml\nservices:\n  web: {image: a}\n```\n'],
+])('a pasted %s gives what a clean one gives', ([name, clean, pasted]) => {
+  expect(init({ [name]: pasted })).toEqual(init({ [name]: clean }));
+});
+
+test.for([
   [{}, 'There is no Procfile'],
   [{ Procfile: 'web: a\nhunter2' }, 'Procfile: Line 2 is not'],
   [{ 'compose.yml': 'services:\n  web: {image: a\n  key: hunter2' }, 'compose.yml: Line 3'],
   [{ 'compose.yml': 'services: {web: {ports: hunter2}}' }, 'services.web.ports'],
+  [{ Procfile: 'web: hunter2\0' }, 'Line 1 has a control character'],
+  [{ 'compose.yml': 'services:\n  web:\u00A0{image: hunter2}' }, 'Line 2: there is a no-break'],
   [{ 'compose.yml': bomb }, 'too large'],
   [{ 'compose.yml': 'services: &all {web: *all}' }, 'too large'],
   [{ '.env': 'A=hunter2\nA=other' }, '.env: Lines 1 and 2'],

@@ -19,8 +19,10 @@ export function commandOf(line: string): string[] {
 export function readProcfile(file: File): Map<string, string[]> {
   const processes = new Map<string, string[]>();
   for (const [index, text] of file.text.split(/\r\n?|\n/).entries()) {
-    const line = text.trim();
+    // A line copied from a web page has no-break spaces.
+    const line = text.replaceAll('\u00A0', ' ').trim();
     if (!line || line.startsWith('#')) continue;
+    if (/[^\P{Cc}\t]/u.test(line)) throw badFile(file, `Line ${index + 1} has a control character.`);
     const [, name, command] = /^([\w-]+)\s*:\s*(.+)$/.exec(line) ?? [];
     if (!name || !command) throw badFile(file, `Line ${index + 1} is not NAME: COMMAND.`);
     if (processes.has(name.toLowerCase())) throw badFile(file, `Line ${index + 1} names the process ${name} again.`);

@@ -1,4 +1,4 @@
-import { isTree, MASK } from '@berth/application';
+import { isTree, MASK, pastedYaml } from '@berth/application';
 import { Document, isMap, isPair, isScalar, isSeq, LineCounter, parseAllDocuments, type ScalarTag, visit } from 'yaml';
 
 export const MAX_MANIFEST_SIZE = 1024 * 1024;
@@ -62,25 +62,11 @@ function revive(key: string, value: unknown): unknown {
   return key !== '' && value === null ? undefined : value;
 }
 
-const LOOK_ALIKES: [RegExp, string][] = [
-  [/[\0\uFFFD]/, 'this is not UTF-8 text. Save the file as UTF-8.'],
-  [
-    /^ *(?:[\w-]+:|-)?[\u00A0\u2000-\u200B]/m,
-    'there is a no-break or invisible space, as web pages have. Use plain spaces.',
-  ],
-  [/(?:^ *(?:- )?[\w./-]+: +|^ *- +)\[?[“‘][^\n]*[”’]\]?$/m, 'the quotes are typographic. Use straight quotes.'],
-];
-
-const MARKDOWN_FENCE = /^```\w* *$/gm;
-
 /** The value of each document in a YAML or JSON text. */
 export function parseDocuments(typed: string): unknown[] {
   if (typed.length > MAX_MANIFEST_SIZE) throw new ManifestError(TOO_LARGE);
-  const text = typed.replaceAll(/\r\n?/g, '\n').replaceAll(MARKDOWN_FENCE, '---');
-  for (const [pattern, problem] of LOOK_ALIKES) {
-    const index = text.search(pattern);
-    if (index >= 0) throw new ManifestError(`Line ${text.slice(0, index).split('\n').length}: ${problem}`);
-  }
+  const { text, problem } = pastedYaml(typed);
+  if (problem) throw new ManifestError(problem);
   const lineCounter = new LineCounter();
   const documents = parseAllDocuments(text, {
     lineCounter,
