@@ -25,20 +25,27 @@ function withoutCredentials(source: string): string {
     .replace(/([?#]).*$/, `$1${MASK}`);
 }
 
+/** The items of every `env`, also of one in a dependency's manifest. */
+function variablesIn(node: unknown, holder = ''): { holder: string; variable: Record<string, unknown> }[] {
+  if (typeof node !== 'object' || node === null) return [];
+  return Object.entries(node).flatMap(([key, child]: [string, unknown]) =>
+    key === 'env' && Array.isArray(child)
+      ? child.filter(isTree).map((variable, index) => ({ holder: `${holder}/${index}`, variable }))
+      : variablesIn(child, `${holder}/${key}`),
+  );
+}
+
 /** The manifest to keep in Git: what its author wrote, less the secrets, for any namespace. `kept` has IDs of `literals`. */
 export function exportManifest(resource: ApplicationResource, kept: string[] = []): Exported {
   const spec = structuredClone(maskSpec(resource.spec));
-  const { containers, initContainers = [] } = spec.template.spec;
-  const holders = [...containers, ...initContainers, ...Object.values(spec.processes ?? {})];
-  const literals = holders.flatMap(({ env = [] }, holder) =>
-    (env as { name: string; value?: string }[]).flatMap((variable, index) => {
-      const { name, value } = variable;
-      if (!value || value.includes(MASK)) return [];
-      const id = `${holder}/${index}`;
-      if (!kept.includes(id)) variable.value = MASK;
-      return { id, name, value };
-    }),
-  );
+  const literals = variablesIn(spec).flatMap(({ holder, variable }) => {
+    const { name, value } = variable;
+    if (typeof value !== 'string' || !value || value.includes(MASK)) return [];
+    // With the value in it, a choice lapses when someone changes that value.
+    const id = JSON.stringify([holder, name, value]);
+    if (!kept.includes(id)) variable.value = MASK;
+    return { id, name: String(name), value };
+  });
   const source = resource.spec.externalsecret;
   if (typeof source === 'string') spec.externalsecret = withoutCredentials(source);
   else if (source?.url && isTree(spec.externalsecret)) spec.externalsecret.url = withoutCredentials(source.url);
