@@ -4,12 +4,13 @@ import { expect } from 'vitest';
 import { manifest, refusalOf, startApi } from '../test/harness.ts';
 
 const pod = (image, env?) => ({ template: { spec: { containers: [{ name: 'web', image, env }] } } });
+const WITHOUT_SECRETS = [...VIEWER, { apiGroups: ['delivion.io'], resources: ['applications'], verbs: ['*'] }];
 const ODD = 'pa$$word $(HOME) "\'\\\n größe \n';
 
 test('variables arrive as typed, make one release each time, go back with theirs, and are in no record', async ({
   ns,
 }) => {
-  const { admin } = await startApi(ns);
+  const { admin, as } = await startApi(ns);
   const ref = { namespace: ns.name, name: 'shop' };
   const released = (number) =>
     eventually(async () => {
@@ -35,6 +36,10 @@ test('variables arrive as typed, make one release each time, go back with theirs
   });
 
   await eventually(async () => !(await admin.release.list(ref))[1].matchesSpec);
+  const dryRun = { ...ref, release: 2, dryRun: true };
+  expect((await admin.release.rollback(dryRun)).effects.at(-1)).toContain('That removes A, B.');
+  const author = as(await createAccount(ns, WITHOUT_SECRETS));
+  expect((await refusalOf(author.release.rollback(dryRun))).message).toContain('get secrets');
   await admin.release.rollback({ ...ref, release: 2 });
   expect([await released(4), await ns.secret('shop-config')]).toMatchObject([
     { rolledBackTo: 'release 2' },
@@ -58,9 +63,7 @@ test('variables arrive as typed, make one release each time, go back with theirs
 test('whoever may not write the Secret changes nothing, and learns which right is missing', async ({ ns }) => {
   const { as } = await startApi(ns);
   const ref = { namespace: ns.name, name: 'shop' };
-  const user = as(
-    await createAccount(ns, [...VIEWER, { apiGroups: ['delivion.io'], resources: ['applications'], verbs: ['*'] }]),
-  );
+  const user = as(await createAccount(ns, WITHOUT_SECRETS));
   const draft = manifest(ns, 'shop', { config: true });
   expect((await refusalOf(user.application.create({ draft, secrets: { variables: { KEY: 'a' } } }))).message).toContain(
     'get secrets',

@@ -8,6 +8,7 @@ import { checkDraft } from '../editor/draft.ts';
 import { review } from '../editor/review.ts';
 import { saveApplication } from '../editor/write.ts';
 import { ApiError } from '../errors.ts';
+import { reviewConfigRollback } from '../releases/config-review.ts';
 import { keptReleases, summarizeReleases } from '../releases/releases.ts';
 import { applicationRef, readerProcedure, router, userProcedure } from '../trpc.ts';
 
@@ -44,7 +45,8 @@ export const releaseRouter = router({
     const base = { ...live, metadata: shownMetadata(live.metadata) };
     const edit = { base, draft: checkDraft({ ...base, spec }), rolledBackTo: target };
     const result = await review(ctx, await saveApplication(user, edit, { dryRun: true }));
-    if (config) result.effects.push(`The configuration goes back to that of ${target}, which restarts every process.`);
+    if (config && 'snapshot' in config)
+      result.effects.push(await reviewConfigRollback(user, { ...live, spec }, { snapshot: config.snapshot, target }));
     if (!input.dryRun) await perform(await askerOf(user), live, rollback, choice);
     return { ...result, target, uid, generation };
   }),
