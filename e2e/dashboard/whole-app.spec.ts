@@ -46,7 +46,7 @@ test('an imported app gets its variables, its volume and Redis, and a change of 
   await expect(page.getByRole('dialog')).not.toContainText('pa$');
   await confirm(page, 'Create');
   await expect(health(page)).toHaveText('Ready');
-  await expect(card(page, 'Redis')).toContainText('of 256 MiB');
+  await expect(card(page, 'Redis')).toContainText(/Available.*of 256 MiB/);
   expect([
     await ns.secret('shop-config'),
     (await ns.get('deployment', 'shop')).spec.template.spec.imagePullSecrets,

@@ -4,7 +4,7 @@ import { Card } from '@/ui/card.tsx';
 import { humanize, withLocalTimes } from '@/ui/format.ts';
 import { Status, type Tone } from '@/ui/status.tsx';
 import { Age } from '@/ui/time.tsx';
-import { useCurrentApplication } from '../context.ts';
+import { type CurrentApplication, useCurrentApplication } from '../context.ts';
 import { toneOfProblem } from '../problems.tsx';
 
 const parts: [ConditionType, string][] = [
@@ -18,6 +18,17 @@ const parts: [ConditionType, string][] = [
   ['ExternalSecretReady', 'External secret'],
 ];
 
+export function toneOfCondition(
+  app: CurrentApplication['app'],
+  { status, reason, observedGeneration }: Condition,
+): Tone {
+  if (observedGeneration !== app.generation) return 'neutral';
+  if (status === 'True') return reason === 'Degraded' ? 'warn' : 'good';
+  const problem = app.status.problems?.find((each) => each.severity === 'Stalled' && each.reason === reason);
+  if (problem) return toneOfProblem(problem);
+  return app.suspend ? 'paused' : 'busy';
+}
+
 export function Conditions(): ReactNode {
   const { app } = useCurrentApplication();
   const { problems = [], ingress } = app.status;
@@ -25,13 +36,6 @@ export function Conditions(): ReactNode {
   const newsOf = ({ message }: Condition): string => {
     const own = message.replace(ingress?.message ?? '', '').trim();
     return problems.some(({ cause }) => own.includes(cause)) ? '' : own;
-  };
-  const toneOf = ({ status, reason, observedGeneration }: Condition): Tone => {
-    if (observedGeneration !== app.generation) return 'neutral';
-    if (status === 'True') return reason === 'Degraded' ? 'warn' : 'good';
-    const problem = problems.find((each) => each.severity === 'Stalled' && each.reason === reason);
-    if (problem) return toneOfProblem(problem);
-    return app.suspend ? 'paused' : 'busy';
   };
   const rows = parts.flatMap(([type, label]) => {
     const condition = findCondition(app.status, type);
@@ -50,7 +54,7 @@ export function Conditions(): ReactNode {
               {row.label}
             </span>
             <span title={row.reason}>
-              <Status tone={toneOf(row)}>{humanize(row.reason)}</Status>
+              <Status tone={toneOfCondition(app, row)}>{humanize(row.reason)}</Status>
             </span>
             <span className="wrap-anywhere text-muted max-sm:order-last max-sm:col-span-2 max-sm:empty:hidden">
               {withLocalTimes(newsOf(row))}

@@ -1,13 +1,16 @@
-import { specVolumes } from '@berth/application';
+import { findCondition, specVolumes } from '@berth/application';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '@/client/api.ts';
 import { applicationPath } from '@/client/routes.ts';
 import { ButtonLink } from '@/ui/button.tsx';
 import { Card, DescriptionItem, DescriptionList } from '@/ui/card.tsx';
+import { humanize } from '@/ui/format.ts';
+import { Status } from '@/ui/status.tsx';
 import { Ago } from '@/ui/time.tsx';
 import { Use, VolumeUse } from '../../volumes/use.tsx';
 import { useCurrentApplication } from '../context.ts';
+import { toneOfCondition } from './conditions.tsx';
 
 const POLL_MS = 10_000;
 
@@ -48,10 +51,14 @@ export function RedisCard(): ReactNode {
     api.application.redis.queryOptions(ref, { enabled: !!redis, refetchInterval: POLL_MS }),
   );
   if (!redis) return null;
+  const condition = findCondition(app.status, 'RedisReady');
   const figures = typeof data === 'object' ? data : undefined;
   return (
     <Card title="Redis">
       <DescriptionList>
+        <DescriptionItem label="State">
+          {condition ? <Status tone={toneOfCondition(app, condition)}>{humanize(condition.reason)}</Status> : '–'}
+        </DescriptionItem>
         <DescriptionItem label="When full">
           {typeof app.redis === 'object' && app.redis.cache ? 'Evicts keys' : 'Refuses writes'}
         </DescriptionItem>
