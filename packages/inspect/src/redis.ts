@@ -20,12 +20,14 @@ export async function readRedisFigures(
   client: KubeClient,
   { namespace, name }: ObjectRef,
 ): Promise<RedisFigures | string> {
-  const request = `AUTH ${REDIS_MONITOR} none\r\nINFO\r\nPING\r`;
+  // The second login's answer marks the end. PING would be refused while the server loads, or can't write.
+  const login = `AUTH ${REDIS_MONITOR} none\r`;
+  const request = `${login}\nINFO\r\n${login}`;
   try {
     const info = await askPod(
       client,
       { namespace, name: `${names(name).redis}-0` },
-      { port: REDIS_PORT, request, end: '+PONG', mostBytes: 1 << 17, timeoutMs: 5000 },
+      { port: REDIS_PORT, request, end: '\r\n\r\n+OK', mostBytes: 1 << 17, timeoutMs: 5000 },
     );
     const field = (key: string): number => Number(new RegExp(`^${key}:(\\d+)`, 'm').exec(info)?.[1] ?? 0);
     return {

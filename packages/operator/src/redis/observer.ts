@@ -10,6 +10,7 @@ import {
   type Reader,
   randomSecret,
 } from '@berth/plan';
+import { redisOf } from './render.ts';
 
 /** Often enough for a warning, and no figure is stored. */
 const LOOK_EVERY_MS = 60_000;
@@ -22,6 +23,7 @@ export interface Trouble {
 }
 
 export interface Observed extends Trouble {
+  now: number;
   password: string;
   server?: StatefulSet;
   claim?: PersistentVolumeClaim;
@@ -31,6 +33,7 @@ export interface Observed extends Trouble {
 }
 
 export const fromCache = (app: Application, read: CacheReader, password: string): Observed => ({
+  now: read.now,
   password,
   server: read.get(kinds.statefulSet, names(app.name).redis),
   claim: read.get(kinds.claim, volumeClaimName(app.name, 'redis')),
@@ -41,23 +44,25 @@ export class RedisObserver implements Observer<Observed | undefined> {
   /** By the Application's key. */
   readonly #looks = new Map<string, Trouble & { at: number; pod?: string }>();
   readonly #context: ObserverContext;
+  readonly #readFigures: typeof readRedisFigures;
 
-  constructor(context: ObserverContext) {
+  constructor(context: ObserverContext, readFigures = readRedisFigures) {
     this.#context = context;
+    this.#readFigures = readFigures;
   }
 
   async observe(app: Application, read: Reader): Promise<Observed | undefined> {
-    if (!app.redis) {
-      this.forget(keyOf(app));
-      return undefined;
-    }
+    const redis = redisOf(app);
+    // A cache is meant to be full, and writes nothing.
+    if (!redis || redis.cache) this.forget(keyOf(app));
+    if (!redis) return undefined;
     const { REDIS_PASSWORD: stored = '' } = decode(await read.find(kinds.secret, names(app.name).redis));
     // Any other text could end the server's setting, or need escaping in the URL.
     const observed = fromCache(app, read, /^[0-9a-f]{48}$/.test(stored) ? stored : randomSecret());
     const { server, pods } = observed;
     const refusal = server && pods.length === 0 ? await read.podCreationError(server) : undefined;
     const pod = pods.find(isPodReady);
-    return { ...observed, refusal, ...(pod && this.#trouble(app, pod, read.now)) };
+    return { ...observed, refusal, ...(pod && !redis.cache && this.#trouble(app, pod, read.now)) };
   }
 
   /** The last answer. The next is fetched in the background, since the server may be slow. */
@@ -67,9 +72,10 @@ export class RedisObserver implements Observer<Observed | undefined> {
     this.#looks.set(key, look);
     if (now - look.at < LOOK_EVERY_MS && look.pod === uid) return look;
     Object.assign(look, { at: now, pod: uid });
-    void readRedisFigures(this.#context.client, app).then((figures) => {
+    void this.#readFigures(this.#context.client, app).then((figures) => {
       if (typeof figures === 'string') return;
-      const isAlmostFull = figures.usedBytes >= figures.maxBytes * (look.isAlmostFull ? RELIEVED : ALMOST_FULL);
+      const isAlmostFull =
+        figures.maxBytes > 0 && figures.usedBytes >= figures.maxBytes * (look.isAlmostFull ? RELIEVED : ALMOST_FULL);
       if (isAlmostFull !== !!look.isAlmostFull || figures.isWriteFailing !== !!look.isWriteFailing)
         this.#context.enqueue(key);
       Object.assign(look, { isAlmostFull, isWriteFailing: figures.isWriteFailing });

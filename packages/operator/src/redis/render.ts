@@ -74,14 +74,21 @@ export function renderNetwork(app: Application): [Service, NetworkPolicy] {
   ];
 }
 
-/** The settings come on standard input, which keeps the password out of the process's arguments. */
-const start = ({ memory, cache }: Redis): string => `exec valkey-server - <<END
+const QUEUE = ['maxmemory-policy noeviction', 'appendonly yes', 'appendfsync always', 'aof-load-truncated yes'];
+const CACHE = ['maxmemory-policy allkeys-lru'];
+
+/**
+ * A killed rewrite leaves a file that nothing else removes, and a client's SAVE would bring a cache's stale keys back.
+ * The settings come on standard input, which keeps the password out of the process's arguments.
+ */
+const start = ({ memory, cache }: Redis): string => `rm -f /data/${cache ? 'dump.rdb' : 'temp-rewriteaof-*.aof'}
+exec valkey-server - <<END
 dir /data
 save ""
 requirepass $VALKEYCLI_AUTH
-user ${REDIS_MONITOR} on nopass +info +ping
+user ${REDIS_MONITOR} on nopass +info
 maxmemory ${Math.round(parseQuantity(memory))}
-${cache ? 'maxmemory-policy allkeys-lru' : 'maxmemory-policy noeviction\nappendonly yes\nappendfsync always'}
+${(cache ? CACHE : QUEUE).join('\n')}
 END`;
 
 /** A StatefulSet, since only that starts no pod before the one before has ended. Without `uid`, the cluster assigns one. */
@@ -100,8 +107,11 @@ export function renderServer(app: Application, redis: Redis, password: string, u
       exec: { command: ['sh', '-c', 'valkey-cli ping | grep -q PONG'] },
       periodSeconds: 1,
       timeoutSeconds: 10,
-      failureThreshold: 3600,
+      // However long that takes, a kill would only start it over.
+      failureThreshold: 1_000_000,
     },
+    // Its last lines say whether a full disk ended it.
+    terminationMessagePolicy: 'FallbackToLogsOnError',
     // A rewrite of the log forks, which can copy every page.
     resources: {
       requests: { cpu: '10m', memory: redis.memory },
