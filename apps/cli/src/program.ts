@@ -6,7 +6,7 @@ import { applicationCommands } from './commands/index.ts';
 import { completionCommand } from './completion.ts';
 import { databaseCommands } from './database/index.ts';
 import { withExamples } from './examples.ts';
-import { initCommand } from './init.ts';
+import { initCommand } from './init/index.ts';
 import { addClusterOptions, inheritClusterOptions, inspectCommands } from './inspect/index.ts';
 import { addStartOptions, type StartOptions } from './options.ts';
 import { deleteClusterCommand } from './start/local-cluster.ts';

@@ -1,60 +1,100 @@
-import { type ApplicationSpec, names, overriddenBy } from '@berth/application';
+import { names } from '@berth/application';
+import type { Values } from './interpolation.ts';
+import type { Service } from './service-schema.ts';
+import type { Roles } from './services.ts';
 
-type Values = Record<string, string>;
-
-export interface Homes {
-  application: string;
-  /** The hosts of the services that Berth's database and Redis replace. */
-  postgres?: string;
-  redis?: string;
-}
-
-const OF_LOGIN: [RegExp, string][] = [
-  [/USER(NAME)?$/, 'PGUSER'],
-  [/PASS(WORD|WD)?$/, 'PGPASSWORD'],
-  [/(NAME|DATABASE|_DB)$/, 'PGDATABASE'],
+const POSTGRES_URL = /^(jdbc:)?postg(res|resql|is)(\+\w+)?:\/\//;
+const REDIS_URL = /^(rediss?|valkey):\/\//;
+const PART = /^(.*?)(HOST(?:NAME)?|SERVER|ADDR(?:ESS)?|PORT|USER(?:_?NAME)?|PASS(?:WORD|WD)?|NAME|DATABASE|DB)$/;
+const OF_POSTGRES = /(^|_)(DB|DATABASE|POSTGRES(QL)?|PG|SQL)_*$/;
+const LOGIN: [RegExp, string][] = [
+  [/^PORT/, '$(PGPORT)'],
+  [/^USER/, '$(PGUSER)'],
+  [/^PASS/, '$(PGPASSWORD)'],
+  [/^(NAME|DATABASE|DB)/, '$(PGDATABASE)'],
 ];
 
-export const isPostgresUrl = (value = ''): boolean => /^postg(res|resql|is)(\+\w+)?:\/\//.test(value);
-export const isRedisUrl = (value = ''): boolean => /^(rediss?|valkey):\/\//.test(value);
+const urlOf = (value = ''): URL | null => (value.includes('://') ? URL.parse(value.replace(/^jdbc:/, '')) : null);
+const hostOf = (value: string): string => urlOf(value)?.hostname ?? value.replace(/:\d+$/, '');
+const isHost = (name: string): boolean => /(HOST(NAME)?|SERVER|ADDR(ESS)?)$/.test(name);
+const hostsOf = (service?: Service): string[] =>
+  [service?.name, service?.keys.container_name, service?.keys.hostname].flatMap((each) => each ?? []);
 
-/** What takes the place of a variable that leads to the earlier database or Redis. */
-function successor(
-  name: string,
-  value: string,
-  all: Values,
-  { application, postgres, redis }: Homes,
-): string | undefined {
-  const host = URL.parse(value)?.hostname ?? value.replace(/:\d+$/, '');
-  if (isPostgresUrl(value)) return host === postgres || value === all.DATABASE_URL ? '$(DATABASE_URL)' : undefined;
-  if (isRedisUrl(value)) return host === redis || value === all.REDIS_URL ? '$(REDIS_URL)' : undefined;
-  if (/HOST|SERVER|ADDR/.test(name) && host === postgres) return value === host ? '$(PGHOST)' : '$(PGHOST):$(PGPORT)';
-  if (/HOST|SERVER|ADDR/.test(name) && host === redis) return names(application).redis + value.slice(host.length);
-  const [, variable] =
-    (postgres &&
-      /(^|_)(DB|DATABASE|POSTGRES(QL)?|PG|SQL)/.test(name) &&
-      OF_LOGIN.find(([pattern]) => pattern.test(name))) ||
-    [];
-  return variable && `$(${variable})`;
-}
+/** Where the app's earlier database and Redis were, and what leads to Berth's in their place. */
+export class Addresses {
+  readonly hasPostgres: boolean;
+  readonly hasRedis: boolean;
+  readonly #all: Values;
+  readonly #roles: Roles;
+  readonly #redisHost: string;
+  readonly #database?: string;
 
-/** Takes out the variables that Berth sets, and gives those that are to refer to Berth's as literals. */
-export function withoutEarlierHomes(
-  all: Values,
-  spec: ApplicationSpec,
-  homes: Homes,
-  notes: string[],
-): { variables: Values; env: { name: string; value: string }[] } {
-  const [variables, env] = [{} as Values, [] as { name: string; value: string }[]];
-  for (const [name, value] of Object.entries(all)) {
-    const [by, next] = [overriddenBy(spec, name), successor(name, value, all, homes)];
-    if (by && by !== 'the template') notes.push(`${name} is left out, since Berth sets it for ${by}.`);
-    else if (next) env.push({ name, value: next });
-    else if (!by) variables[name] = value;
-  }
-  for (const { name, value } of env)
-    notes.push(
-      `${name} is now ${value}${value.startsWith('$') ? '' : ', which needs the password in REDIS_PASSWORD'}.`,
+  constructor(application: string, all: Values, roles: Roles) {
+    this.#all = all;
+    this.#roles = roles;
+    this.#redisHost = names(application).redis;
+    this.hasPostgres = !!roles.postgres || POSTGRES_URL.test(all.get('DATABASE_URL') ?? '');
+    this.hasRedis = !!roles.redis || REDIS_URL.test(all.get('REDIS_URL') ?? '');
+    const main = [all.get('DATABASE_URL') ?? '', ...all.values()].find(
+      (each) => POSTGRES_URL.test(each) && this.#leadsTo('postgres', each),
     );
-  return { variables, env };
+    this.#database = urlOf(main)?.pathname;
+  }
+
+  #leadsTo(role: 'postgres' | 'redis', value: string): boolean {
+    const [service, main] = [this.#roles[role], this.#all.get(role === 'redis' ? 'REDIS_URL' : 'DATABASE_URL')];
+    const hosts = [...hostsOf(service), ...(service ? ['localhost', '127.0.0.1'] : []), urlOf(main)?.hostname];
+    return (
+      (role === 'redis' ? this.hasRedis : this.hasPostgres) &&
+      (value === main || (!!value && hosts.includes(hostOf(value))))
+    );
+  }
+
+  #ofUrl(value: string): string | undefined {
+    const [scheme = ''] = POSTGRES_URL.exec(value) ?? [];
+    const path = urlOf(value)?.pathname ?? '';
+    if (!scheme) {
+      if (!this.#leadsTo('redis', value)) return undefined;
+      // Its number keeps a cache, which gets flushed, apart from a queue.
+      return /^\/[1-9]\d?$/.test(path) ? `redis://:$(REDIS_PASSWORD)@${this.#redisHost}:6379${path}` : '$(REDIS_URL)';
+    }
+    if (!this.#leadsTo('postgres', value) || (this.#database ?? path) !== path) return undefined;
+    if (/^postgres(ql)?:/.test(scheme)) return '$(DATABASE_URL)';
+    return `${scheme}${scheme.startsWith('jdbc') ? '' : '$(PGUSER):$(PGPASSWORD)@'}$(PGHOST):$(PGPORT)/$(PGDATABASE)`;
+  }
+
+  /** What takes the place of a variable that leads to the earlier database or Redis. It has no part of a login. */
+  successor(name: string, value: string): string | undefined {
+    if (POSTGRES_URL.test(value) || REDIS_URL.test(value)) return this.#ofUrl(value);
+    const [, stem = '', part = ''] = PART.exec(name) ?? [];
+    // DB_PASSWORD belongs to wherever DB_HOST leads.
+    const host = isHost(name)
+      ? value
+      : [...this.#all].find(([each]) => isHost(each) && PART.exec(each)?.[1] === stem)?.[1];
+    const isOf = (role: 'postgres' | 'redis', pattern: RegExp): boolean =>
+      host === undefined
+        ? !!this.#roles[role] && pattern.test(stem) && stem.split('_').filter(Boolean).length === 1
+        : !urlOf(host) &&
+          this.#leadsTo(role, host) &&
+          (pattern.test(stem) || hostsOf(this.#roles[role]).includes(hostOf(host)));
+    const hasPort = /:\d+$/.test(value);
+    if (isOf('postgres', OF_POSTGRES))
+      return isHost(name)
+        ? `$(PGHOST)${hasPort ? ':$(PGPORT)' : ''}`
+        : LOGIN.find(([pattern]) => pattern.test(part))?.[1];
+    if (!isOf('redis', /REDIS|VALKEY/)) return undefined;
+    if (isHost(name)) return `${this.#redisHost}${hasPort ? ':6379' : ''}`;
+    return part.startsWith('PASS') ? '$(REDIS_PASSWORD)' : part === 'PORT' && value !== '6379' ? '6379' : undefined;
+  }
+
+  /** For a variable that stays as it is. */
+  warning(name: string, value: string): string | undefined {
+    const host = urlOf(value) || isHost(name) ? hostOf(value) : '';
+    const { others, postgres, redis } = this.#roles;
+    const gone = [...others.keys(), postgres, redis].find((each) => hostsOf(each).includes(host));
+    if (gone) return `${name} still leads to the service ${gone.name}, which isn't there under that name.`;
+    return POSTGRES_URL.test(value) || REDIS_URL.test(value)
+      ? `${name} still leads to a server that isn't Berth's.`
+      : undefined;
+  }
 }

@@ -1,171 +1,108 @@
-import { isTree, pastedYaml } from '@berth/application';
-import { split } from 'shlex';
-import { parseDocument } from 'yaml';
-import { z } from 'zod';
-import { badFile, type File } from './files.ts';
-import { literally } from './procfile.ts';
-
-type Tree = Record<string, unknown>;
-type Values = Record<string, string>;
-
-const words = z.union([z.string(), z.array(z.string())]);
-
-// Every scalar is read as text, so that 0123 and 1.10 stay as they are.
-const serviceSchema = z.looseObject({
-  image: z.string().optional(),
-  command: words.optional(),
-  entrypoint: words.optional(),
-  working_dir: z.string().optional(),
-  environment: z.union([z.array(z.string()), z.record(z.string(), z.string().nullable())]).optional(),
-  env_file: z.union([z.string(), z.array(z.union([z.string(), z.object({ path: z.string() })]))]).optional(),
-  ports: z.array(z.union([z.string(), z.object({ target: z.string(), protocol: z.string().optional() })])).optional(),
-  expose: z.array(z.string()).optional(),
-  volumes: z
-    .array(
-      z.union([
-        z.string(),
-        z.object({
-          type: z.string().optional(),
-          source: z.string().optional(),
-          target: z.string(),
-          read_only: z.string().optional(),
-        }),
-      ]),
-    )
-    .optional(),
-  healthcheck: z.looseObject({ test: words.optional() }).optional(),
-  deploy: z.looseObject({ replicas: z.string().optional() }).optional(),
-  depends_on: z
-    .union([z.array(z.string()), z.record(z.string(), z.looseObject({ condition: z.string().optional() }).nullable())])
-    .optional(),
-  profiles: z.array(z.string()).optional(),
-});
-
-export type Service = z.infer<typeof serviceSchema> & { name: string };
+import { isTree } from '@berth/application';
+import { badInput, baseName, type File, fileAt, kindOf, plainPath } from './files.ts';
+import { inLongForm, merged, without } from './merge.ts';
+import { type Service, serviceSchema } from './service-schema.ts';
+import { readYaml, type Tree, type YamlTree } from './yaml-tree.ts';
 
 export interface Compose {
   services: Service[];
   /** All that stands beside `services`. */
   rest: Tree;
+  at: (...path: string[]) => string;
+  /** The paths that it was read from, and those that `extends` names in vain. */
+  paths: string[];
 }
+
+type Source = YamlTree & { name: string };
 
 const MOST_SERVICES = 100;
-/** An override adds to these lists, and replaces any other. */
-const ADDED = ['ports', 'expose', 'volumes', 'env_file'];
+/** In Compose's order of preference. */
+const USUAL = ['compose.yaml', 'compose.yml', 'docker-compose.yml', 'docker-compose.yaml'];
 
-const asMap = (list: unknown): unknown =>
-  Array.isArray(list)
-    ? Object.fromEntries(
-        list
-          .map(String)
-          .map((each) => [each.replace(/=.*/s, ''), each.includes('=') ? each.slice(each.indexOf('=') + 1) : null]),
-      )
-    : list;
-
-function merged(base: unknown, over: unknown, key = ''): unknown {
-  const [a, b] = key === 'environment' ? [asMap(base), asMap(over)] : [base, over];
-  if (isTree(a) && isTree(b))
-    return {
-      ...a,
-      ...Object.fromEntries(Object.entries(b).map(([name, value]) => [name, merged(a[name], value, name)])),
-    };
-  return ADDED.includes(key) && Array.isArray(a) && Array.isArray(b)
-    ? [...new Set<unknown>([...(a as unknown[]), ...(b as unknown[])])]
-    : b;
+function chosen(files: File[]): File[] {
+  const all = files.filter(({ name }) => kindOf(name) === 'compose');
+  const override = all.find(({ name }) => /^(docker-)?compose\.override\.ya?ml$/.test(name));
+  const others = all.filter((each) => each !== override);
+  const usual = USUAL.flatMap((name) => others.filter((each) => each.name === name));
+  const [main, rival] = usual.length > 0 ? usual.slice(0, 1) : others.filter(({ name }) => name === baseName(name));
+  if (rival) throw badInput(rival.name, `${main?.name} is a Compose file too. Name the one to read compose.yaml.`);
+  return [main, override].flatMap((each) => each ?? []);
 }
 
-function parse(file: File): Tree {
-  const { text, problem } = pastedYaml(file.text);
-  if (problem) throw badFile(file, problem);
-  // A closing Markdown fence starts an empty document.
-  const document = parseDocument(text.replace(/\n---\s*$/, '\n'), {
-    schema: 'failsafe',
-    customTags: ['null'],
-    merge: true,
-    logLevel: 'silent',
-  });
-  const [error] = document.errors;
-  // The library's own message quotes the line.
-  if (error)
-    throw badFile(
-      file,
-      `Line ${error.linePos?.[0].line} is not valid YAML: ${error.code.toLowerCase().replaceAll('_', ' ')}.`,
-    );
-  try {
-    // JSON refuses an alias that contains itself.
-    const tree: unknown = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 1000 })));
-    if (isTree(tree) && isTree(tree.services ?? {})) return tree;
-  } catch {
-    throw badFile(file, 'An alias has no anchor, or they make it too large.');
+function load(file: File): Source {
+  const { tree, lines, discarded } = readYaml(file);
+  const all = tree.services ?? {};
+  if (!isTree(all)) throw badInput(`${file.name}:${lines.get('services')}`, 'services must be a mapping.');
+  const services = Object.fromEntries(Object.entries(all).map(([name, each]) => [name, inLongForm(each)]));
+  return { name: file.name, tree: { ...tree, services }, lines, discarded };
+}
+
+/** The last file that has the key, or else what it is in. */
+function placeIn(sources: Source[], path: string[]): string {
+  for (let length = Math.min(path.length, 3); length > 0; length--) {
+    const key = path.slice(0, length).join('.');
+    const source = (length === 3 ? sources.toReversed() : sources).find(({ lines }) => lines.has(key));
+    if (source) return `${source.name}:${source.lines.get(key)}: ${path.join('.')}`;
   }
-  throw badFile(file, 'It is no Compose file.');
+  return `${sources[0]?.name}: ${path.join('.')}`;
 }
 
-function extended(all: Tree, name: string, seen: string[] = []): unknown {
-  const { extends: from, ...own } = isTree(all[name]) ? all[name] : {};
-  const base = isTree(from) ? !from.file && from.service : from;
-  return typeof base === 'string' && Object.hasOwn(all, base) && !seen.includes(base)
-    ? merged(extended(all, base, [...seen, name]), own)
-    : (all[name] ?? {});
-}
+const inFolderOf = (file: string, path: string): string =>
+  path.startsWith('/') ? path : plainPath(file.replace(/[^/]*$/, '') + path);
 
-/** Later files override earlier ones. */
-export function readCompose(files: [File, ...File[]]): Compose {
-  const { services: all = {}, ...rest } = files.map(parse).reduce((a, b) => merged(a, b) as Tree) as Tree & {
-    services?: Tree;
+/** Resolves `extends`. One whose file is missing stays in the service, and so is named as left out. */
+function extender(files: File[], sources: Source[], paths: string[]): (all: Tree, name: string) => unknown {
+  const loaded = new Map<File, Tree>();
+  const servicesIn = (path: string): Tree | undefined => {
+    const file = fileAt(files, path);
+    paths.push(file?.name ?? path);
+    if (file && !loaded.has(file)) loaded.set(file, load(file).tree.services as Tree);
+    return file && loaded.get(file);
   };
-  const names = Object.keys(all);
-  if (names.length === 0 || names.length > MOST_SERVICES)
-    throw badFile(files[0], `It must have from 1 to ${MOST_SERVICES} services.`);
-  const services = names.map((name) => {
-    const given = extended(all, name);
-    const { data, error } = serviceSchema.safeParse(
-      isTree(given) ? Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)) : given,
-    );
-    if (!data)
-      throw badFile(
-        files[0],
-        `${['services', name, ...(error.issues[0]?.path ?? [])].join('.')} has a form that Compose doesn't know.`,
-      );
-    return { ...data, name };
-  });
-  return { services, rest };
+  const moved = (service: Tree, file: string): Tree =>
+    Array.isArray(service.env_file)
+      ? {
+          ...service,
+          env_file: service.env_file.map((each: unknown) => (typeof each === 'string' ? inFolderOf(file, each) : each)),
+        }
+      : service;
+  function extended(all: Tree, name: string, file: string, chain: string[]): unknown {
+    const given = all[name];
+    if (!isTree(given)) return given;
+    const { extends: from, ...own } = moved(given, file);
+    if (from === undefined) return own;
+    const { service: base, file: other } = isTree(from) ? from : { service: from, file: undefined };
+    const path = typeof other === 'string' ? inFolderOf(file, other) : file;
+    const home = other ? servicesIn(path) : all;
+    if (!home) return { ...own, extends: from };
+    const place = placeIn(sources, ['services', chain[0] ?? name, 'extends']);
+    if (typeof base !== 'string' || !Object.hasOwn(home, base)) throw badInput(place, 'It names no service.');
+    if (chain.length >= 10) throw badInput(place, 'It leads in a circle, or through more than 10 services.');
+    const inherited = extended(home, base, path, [...chain, name]);
+    const discarded = sources.flatMap((each) => each.discarded).filter(([, service]) => !file && service === name);
+    return merged(isTree(inherited) ? discarded.reduce((tree, at) => without(tree, at.slice(2)), inherited) : {}, own);
+  }
+  return (all, name) => extended(all, name, '', []);
 }
 
-const REFERENCE = /\$\$|\$(\w+)|\$\{(\w+)(?:(:?)([-?+])((?:[^{}]|\{[^{}]*\})*))?\}/g;
-
-/** Compose's `${NAME:-default}`. `found` gives what stands for a variable that is set, and `unset` collects the others. */
-export function interpolate(
-  text: string,
-  values: Values,
-  unset: Set<string>,
-  found = (name: string): string => values[name] ?? '',
-): string {
-  return text.replaceAll(
-    REFERENCE,
-    (_, bare?: string, braced?: string, colon?: string, operator?: string, other: string = '') => {
-      const name = bare ?? braced;
-      if (name === undefined) return '$';
-      const isSet = Object.hasOwn(values, name) && !(colon && !values[name]);
-      if (operator === (isSet ? '+' : '-')) return interpolate(other, values, unset, found);
-      if (!isSet && operator !== '+') unset.add(name);
-      return isSet ? found(name) : '';
-    },
+export function composeOf(files: File[]): Compose | undefined {
+  const sources = chosen(files).map(load);
+  if (sources.length === 0) return undefined;
+  const { services: given, ...rest } = sources.reduce<Tree>(
+    (base, { tree, discarded }) => merged(discarded.reduce(without, base), tree) as Tree,
+    {},
   );
+  const at = (...path: string[]): string => placeIn(sources, path);
+  const [all, paths] = [given as Tree, sources.map(({ name }) => name)];
+  const [names, extended] = [Object.keys(all), extender(files, sources, paths)];
+  if (names.length === 0 || names.length > MOST_SERVICES)
+    throw badInput(at('services'), `It must have from 1 to ${MOST_SERVICES} services.`);
+  const services = names.map((name): Service => {
+    const place = (key?: string): string => at('services', name, ...(key ? [key] : []));
+    const { data, error } = serviceSchema.safeParse(extended(all, name));
+    // A deeper path could be a value that YAML took for a key.
+    if (!data) throw badInput(place(error.issues[0]?.path[0]?.toString()), "Compose doesn't know this form.");
+    return { name, keys: data, at: place };
+  });
+  return { services, rest, at, paths };
 }
-
-/** A variable stays a reference, so that its value isn't in the manifest. */
-export function wordsOf(
-  given: string | string[] | undefined,
-  values: Values,
-  unset: Set<string>,
-): string[] | undefined {
-  const all = typeof given === 'string' ? split(given) : given;
-  return all?.map((word) => literally(interpolate(word, values, unset, (name) => `\0(${name})`)).replaceAll('\0', '$'));
-}
-
-export const environmentOf = ({ environment = {} }: Service): [string, string | null][] =>
-  Object.entries(asMap(environment) as Record<string, string | null>);
-
-export const envFilesOf = ({ env_file: given = [] }: Service): string[] =>
-  [given].flat().map((each) => (typeof each === 'string' ? each : each.path));

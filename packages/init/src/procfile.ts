@@ -1,33 +1,31 @@
-import { split } from 'shlex';
-import { badFile, type File } from './files.ts';
-
-/** kubelet expands `$(NAME)`, and reads `$$` as `$`. */
-export const literally = (word: string): string => word.replaceAll(/\$(?=[$(])/g, '$$$$');
-
-/** A Procfile's line is for a shell. One that needs none runs directly, and so gets the signals. */
-export function commandOf(line: string): string[] {
-  const direct = line.replaceAll(/\$PORT\b|\$\{PORT(:?-\d+)?\}/g, 'PORT');
-  const setsVariable = /^\w+=/.test(line);
-  if (!/[^\w\s.,:/=@%+-]/.test(direct) && !setsVariable && !/^(cd|exec|export|source|\.)\s/.test(line))
-    return split(line).map((word) => word.replaceAll(/\$PORT\b|\$\{PORT(:?-\d+)?\}/g, '$(PORT)'));
-  const isOneCommand =
-    !/[;&|(]/.test(line.replaceAll(/'[^']*'|"[^"]*"|\d?>&\d/g, '')) && !/^(exec|if|for|while)\s/.test(line);
-  return ['sh', '-c', literally(isOneCommand ? `exec ${setsVariable ? 'env ' : ''}${line}` : line)];
-}
+import { MAX_PROCESSES, RELEASE, WEB } from '@berth/application';
+import { badInput, type File } from './files.ts';
+import { commandOf } from './shell.ts';
 
 /** By the process's name. */
-export function readProcfile(file: File): Map<string, string[]> {
-  const processes = new Map<string, string[]>();
+export type Procfile = Map<string, { command: string[]; place: string }>;
+
+const LONGEST_LINE = 8192;
+
+export function readProcfile(file: File, notes: string[]): Procfile {
+  const processes: Procfile = new Map();
   for (const [index, text] of file.text.split(/\r\n?|\n/).entries()) {
-    // A line copied from a web page has no-break spaces.
-    const line = text.replaceAll('\u00A0', ' ').trim();
+    const [line, place] = [text.trim(), `${file.name}:${index + 1}`];
     if (!line || line.startsWith('#')) continue;
-    if (/[^\P{Cc}\t]/u.test(line)) throw badFile(file, `Line ${index + 1} has a control character.`);
-    const [, name, command] = /^([\w-]+)\s*:\s*(.+)$/.exec(line) ?? [];
-    if (!name || !command) throw badFile(file, `Line ${index + 1} is not NAME: COMMAND.`);
-    if (processes.has(name.toLowerCase())) throw badFile(file, `Line ${index + 1} names the process ${name} again.`);
-    processes.set(name.toLowerCase(), commandOf(command));
+    if (line.length > LONGEST_LINE) throw badInput(place, `The line has more than ${LONGEST_LINE} characters.`);
+    const [, given, script] = /^([\w-]+)\s*:\s*([^#\s].*)$/.exec(line) ?? [];
+    if (!given || !script) throw badInput(place, 'NAME: COMMAND is expected.');
+    const [name, found] = [given.toLowerCase(), commandOf(script)];
+    if (/[\u00a0‘’“”]|\s[–—]\w/.test(script))
+      notes.push(`${place}: it has a typographic quote, dash or space, which a shell takes as a letter.`);
+    if (!found) throw badInput(place, 'A quote or a parenthesis is never closed, or the line ends in \\.');
+    if (processes.has(name)) throw badInput(place, `It names the process ${name} again.`);
+    if (!found.getsSignals && name !== RELEASE)
+      notes.push(`${place}: ${name} runs under a shell, which doesn't pass SIGTERM on. Give each program a process.`);
+    processes.set(name, { command: found.command, place });
+    if ([...processes.keys()].filter((each) => each !== WEB && each !== RELEASE).length > MAX_PROCESSES)
+      throw badInput(place, `An Application has at most ${MAX_PROCESSES} processes beside web.`);
   }
-  if (processes.size === 0) throw badFile(file, 'It names no process.');
+  if (processes.size === 0) throw badInput(file.name, 'It names no process.');
   return processes;
 }

@@ -1,4 +1,6 @@
-import type { Service } from './compose.ts';
+import { plainPath } from './files.ts';
+import type { Interpolation } from './interpolation.ts';
+import type { Service } from './service-schema.ts';
 
 /** What each service of a Compose file becomes. */
 export interface Roles {
@@ -7,88 +9,74 @@ export interface Roles {
   workers: Service[];
   postgres?: Service;
   redis?: Service;
-  /** With another image than the app's, or in a profile. */
-  others: Service[];
+  /** With the reason why each is left out. */
+  others: Map<Service, string>;
 }
 
-const repository = ({ image = '' }: Service): string => image.replace(/[:@][^/]*$/, '');
-const isPostgres = (service: Service): boolean =>
-  /(^|\/)(postgres(ql)?|postgis|pgvector|timescaledb(-ha)?)$/.test(repository(service));
-const isRedis = (service: Service): boolean => /(^|\/)(redis|valkey|keydb)$/.test(repository(service));
+const POSTGRES = /^(postgres(ql)?|postgis|pgvector|pgvecto-rs|pgautoupgrade|timescaledb(-ha)?)$/;
+const REDIS = /^(redis|valkey|keydb)$/;
 /** These stand beside an app, and often have the only published port. */
-const isHelper = (service: Service): boolean =>
-  /(^|\/)(nginx|caddy|traefik|haproxy|mailhog|mailpit|mailcatcher|adminer|pgadmin4|minio|mysql|mariadb|mongo|elasticsearch|opensearch|rabbitmq|memcached)$/.test(
-    repository(service),
-  );
+const HELPER =
+  /^(nginx(-proxy)?|caddy|traefik|haproxy|mail(hog|pit|catcher|dev)|adminer|pgadmin4|pgbouncer|minio|mysql|mariadb|mongo|elasticsearch|opensearch|rabbitmq|memcached)$/;
 
-function isSameImage(a: Service, b: Service): boolean {
-  const context = ({ build }: Service): string =>
-    JSON.stringify(typeof build === 'string' ? { context: build } : build).replace('"./"', '"."');
-  return a.image && b.image ? a.image === b.image : !!a.build && !!b.build && context(a) === context(b);
+export function contextOf({ keys: { build } }: Service): string | undefined {
+  const path = typeof build === 'object' ? (build.context ?? '.') : build;
+  return path === undefined ? undefined : plainPath(`${path}/`).replace(/\/+$/, '');
 }
 
-export function rolesOf(services: Service[]): Roles {
-  const active = services.filter(({ profiles }) => !profiles?.length);
-  const [postgres, redis] = [active.find(isPostgres), active.find(isRedis)];
-  const apps = active.filter((each) => !isPostgres(each) && !isRedis(each));
-  const awaited = services.flatMap(({ depends_on: all = {} }) =>
-    Array.isArray(all)
-      ? []
-      : Object.keys(all).filter((name) => all[name]?.condition === 'service_completed_successfully'),
+function buildOf(service: Service): string | undefined {
+  const { dockerfile = 'Dockerfile', target = '' } = typeof service.keys.build === 'object' ? service.keys.build : {};
+  return service.keys.build && [contextOf(service), plainPath(dockerfile), target].join('\n');
+}
+
+/** Those that `docker compose up` starts, and what they depend on. Where that is nothing, all count. */
+function activeOf(services: Service[], interpolation: Interpolation): Service[] {
+  const profiles = interpolation.values.get('COMPOSE_PROFILES')?.split(/\s*,\s*/) ?? [];
+  const started = services.filter(
+    ({ keys }) =>
+      !keys.profiles?.length || keys.profiles.some((each) => profiles.includes(each) || profiles.includes('*')),
   );
+  const needed = started.flatMap(({ keys }) => Object.keys(keys.depends_on ?? {}));
+  return started.length > 0
+    ? services.filter((each) => started.includes(each) || needed.includes(each.name))
+    : services;
+}
+
+export function rolesOf(services: Service[], interpolation: Interpolation): Roles {
+  const images = new Map(services.map((each) => [each, interpolation.expand(each.keys.image ?? '')]));
+  const runs = (pattern: RegExp) => (service: Service) =>
+    pattern.test(images.get(service)?.split('@')[0]?.split('/').at(-1)?.split(':')[0] ?? '');
+  const isPostgres = (each: Service): boolean =>
+    runs(POSTGRES)(each) ||
+    (!!each.keys.build &&
+      /^(db|database|postgres(ql)?)$/.test(each.name) &&
+      /postg/i.test(each.name + JSON.stringify(each.keys)));
+  const isSameImage = (a: Service, b: Service): boolean =>
+    (!!images.get(a) && images.get(a) === images.get(b)) || (!!buildOf(a) && buildOf(a) === buildOf(b));
   const runsOnce = ({ name }: Service): boolean =>
-    awaited.includes(name) || /^(release|(db[-_]?)?migrat(e|ions?))$/.test(name);
+    /^(release|([a-z]+[-_]?)?migrat(e|or|ions?))$/.test(name) ||
+    services.some(({ keys }) => keys.depends_on?.[name]?.condition === 'service_completed_successfully');
   const score = (service: Service): number =>
-    (isHelper(service) ? -8 : 0) +
-    (runsOnce(service) ? -8 : 0) +
-    (service.build ? 4 : 0) +
-    (/^(web|app|webserver|server)$/.test(service.name) ? 3 : 0) +
-    ((service.ports ?? service.expose) ? 2 : 0);
-  const [web] = apps.toSorted((a, b) => score(b) - score(a));
+    (runsOnce(service) || HELPER.test(service.name) ? -8 : 0) +
+    (service.keys.build ? 4 : 0) +
+    (/^(web|app|webserver|server|django|rails)$/.test(service.name) ? 3 : 0) +
+    ((service.keys.ports ?? service.keys.expose) ? 2 : 0) +
+    (service.keys.depends_on ? 1 : 0);
+
+  const active = activeOf(services, interpolation);
+  const [postgres, redis] = [active.find(isPostgres), active.find(runs(REDIS))];
+  const apps = active.filter((each) => !isPostgres(each) && !runs(REDIS)(each));
+  // A proxy is the app only where it is all there is.
+  const [web] = apps.filter((each) => !runs(HELPER)(each) || active.length === 1).sort((a, b) => score(b) - score(a));
   const own = apps.filter((each) => web && each !== web && isSameImage(each, web));
-  const release = own.find((each) => runsOnce(each) && (each.command ?? each.entrypoint));
-  const workers = own.filter((each) => !runsOnce(each));
-  return {
-    web,
-    release,
-    workers,
-    postgres,
-    redis,
-    others: services.filter((each) => ![web, release, postgres, redis, ...workers].includes(each)),
+  const starts = ({ keys }: Service): boolean => !!(keys.command ?? keys.entrypoint);
+  const release = own.find((each) => runsOnce(each) && starts(each));
+  const workers = own.filter((each) => !runsOnce(each) && (starts(each) || each.keys.environment));
+  const why = (service: Service): string => {
+    if (!active.includes(service)) return 'it is in a profile';
+    if (!own.includes(service)) return 'it has another image. Give it an Application of its own, if you need it';
+    return starts(service) ? 'it runs once, and there is one release command. Add it to that' : 'it has no command';
   };
+  const others = services.filter((each) => ![web, release, postgres, redis, ...workers].includes(each));
+  return { web, release, workers, postgres, redis, others: new Map(others.map((each) => [each, why(each)])) };
 }
-
-const CARRIED = [
-  'name',
-  'image',
-  'command',
-  'entrypoint',
-  'environment',
-  'env_file',
-  'volumes',
-  'depends_on',
-  'restart',
-  'deploy',
-];
-
-/** The keys of a service of the app that the manifest has no trace of. */
-export function keysLeftOut(service: Service, also: string[]): string[] {
-  const ofDeploy = Object.keys(service.deploy ?? {}).flatMap((key) => (key === 'replicas' ? [] : `deploy.${key}`));
-  const carried = [...CARRIED, ...also];
-  return [...Object.keys(service).filter((key) => !carried.includes(key) && !key.startsWith('x-')), ...ofDeploy];
-}
-
-/** The container's TCP ports, as far as they are single ones. */
-export const portsOf = ({ ports = [], expose = [] }: Service, expand: (text: string) => string): number[] => [
-  ...new Set(
-    [...ports, ...expose].flatMap((port) => {
-      const text = expand(typeof port === 'string' ? port : `${port.target}/${port.protocol ?? 'tcp'}`);
-      const number = Number(/(?:^|:)(\d{1,5})(\/tcp)?$/.exec(text.trim())?.[1]);
-      return number > 0 && number < 65_536 ? number : [];
-    }),
-  ),
-];
-
-/** From a health check that asks the service itself. */
-export const healthPathOf = ({ healthcheck }: Service): string | undefined =>
-  /\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[^/\s]+)?(\/[\w./-]*)/.exec([healthcheck?.test].flat().join(' '))?.[1];

@@ -1,113 +1,76 @@
 import { type ApplicationSpec, MOST_VOLUMES, WEB } from '@berth/application';
-import type { Service } from './compose.ts';
 import { baseName } from './files.ts';
+import type { Context } from './interpolation.ts';
+import { type Mount, mountsOf, whyNoData } from './mounts.ts';
+import { slug, unique } from './names.ts';
+import type { Process } from './processes.ts';
+import type { Service } from './service-schema.ts';
 
-interface Mount {
-  /** A volume's name or a path on the host. Absent for an anonymous volume. */
-  source?: string;
-  target: string;
-  isReadOnly: boolean;
-  isInMemory?: boolean;
+type Volumes = NonNullable<ApplicationSpec['volumes']>;
+type Use = Mount & { process?: Process };
+
+const placeOf = ({ owner, target }: Mount): string => `${owner.at('volumes')}: ${target}`;
+
+function notesOn(name: string, path: string, uses: Use[]): string[] {
+  return uses.flatMap((use) =>
+    [
+      use.target !== path && `${placeOf(use)} is mounted at ${path} instead, since the volume ${name} has one path.`,
+      use.isReadOnly && `${placeOf(use)} is writable now.`,
+      use.options.length > 0 && `${placeOf(use)} is without its options under ${use.options.join(', ')}.`,
+      use.type === 'bind' &&
+        `${placeOf(use)} was a folder of the host. The volume ${name} hides what the image has there.`,
+    ].flatMap((note) => note || []),
+  );
 }
 
-export function mountsOf({ volumes = [] }: Service, expand: (text: string) => string): Mount[] {
-  return volumes.map((volume) => {
-    if (typeof volume !== 'string')
-      return {
-        source: volume.source && expand(volume.source),
-        target: expand(volume.target),
-        isReadOnly: volume.read_only === 'true',
-        isInMemory: volume.type === 'tmpfs',
-      };
-    // A Windows path has a colon of its own.
-    const [, source, target = '', mode = ''] =
-      /^(?:((?:[A-Za-z]:[\\/])?[^:]*):(?=\/))?([^:]*)(?::(.*))?$/.exec(expand(volume)) ?? [];
-    return { source, target, isReadOnly: mode.split(',').includes('ro') };
-  });
-}
-
-/** A name of Berth's, of up to 24 characters. */
-export const slug = (text: string): string =>
-  text
-    .toLowerCase()
-    .replaceAll(/[^a-z0-9]+/g, '-')
-    .replace(/^[^a-z]+/, '')
-    .slice(0, 21)
-    .replace(/-$/, '');
-
-export function unique(name: string, taken: string[]): string {
-  for (let count = 1; ; count++)
-    if (!taken.includes(count > 1 ? `${name}-${count}` : name)) return count > 1 ? `${name}-${count}` : name;
-}
-
-/** An empty volume there would hide what the image has. */
-function whyNoData({ source, target, isReadOnly, isInMemory }: Mount): string | undefined {
-  const isBind = !!source && /^[.~/]|[\\/]/.test(source);
-  if (isInMemory) return 'it is in memory';
-  if (!/^\/[^/]/.test(target)) return 'it has no absolute path';
-  if (/(^|\/)(node_modules|\.?venv|vendor|bundle|\.next)\/?$/.test(target))
-    return 'it holds dependencies, which belong in the image';
-  if (isBind && /\.\w{2,8}$/.test(baseName(target)) && !/\.(db|sqlite3?)$/.test(target))
-    return 'it is one file, which belongs in the image or a ConfigMap';
-  if (isBind && /\.(db|sqlite3?)$/.test(target))
-    return 'it is one file WITH DATA. Move that into a folder, and add a volume for it';
-  if (
-    isBind &&
-    (/^\.?\/?$|^\.\.\/?$/.test(source) || /^(src|app|lib|code|backend|frontend|api|server)$/.test(baseName(source)))
-  )
-    return 'it is the source code, which belongs in the image. If the app writes files there, add a volume for their folder';
-  return isBind && isReadOnly
-    ? "it is a folder of your machine's that the app only reads. Put that in the image"
-    : undefined;
-}
-
-export interface Holder {
-  service: Service;
-  /** Absent for the release command, which gets every volume. */
-  process?: string;
-  replicas: number;
-}
-
+/**
+ * A process gets only what its service mounts. Sharing takes `writers: many`, which would corrupt files such as SQLite's,
+ * so that is left to someone who knows them.
+ */
 export function volumesOf(
-  holders: Holder[],
-  expand: (text: string) => string,
-  notes: string[],
-): ApplicationSpec['volumes'] {
-  const all = holders.flatMap((holder) => mountsOf(holder.service, expand).map((mount) => ({ ...holder, ...mount })));
-  const volumes: NonNullable<ApplicationSpec['volumes']> = {};
-  for (const [first, ...more] of Map.groupBy(
-    all,
-    ({ source, target, service }) => source ?? `${service.name}:${target}`,
-  ).values()) {
+  services: { all: Service[]; app: Service[] },
+  processes: Process[],
+  { interpolation, notes }: Context,
+): Volumes {
+  const uses = services.app.flatMap((service) =>
+    mountsOf(service, services.all, interpolation).flatMap((mount): Use[] => {
+      const why = whyNoData(mount);
+      if (why) notes.push(`${placeOf(mount)} is no volume, since ${why}.`);
+      return why ? [] : [{ ...mount, process: processes.find((each) => each.service === service) }];
+    }),
+  );
+  const volumes: Volumes = {};
+  for (const group of Map.groupBy(uses, ({ source, target, owner }) => source || `${owner.name}:${target}`).values()) {
+    const [first] = group;
     if (!first) continue;
-    const place = ({ service, target }: typeof first): string => `services.${service.name}.volumes: ${target}`;
-    const isTaken = Object.values(volumes).some(
-      ({ path, processes = [WEB] }) => path === first.target && processes.includes(first.process ?? WEB),
-    );
-    const why =
-      whyNoData(first) ??
-      (isTaken
-        ? 'another is mounted there'
-        : Object.keys(volumes).length >= MOST_VOLUMES && `an Application has at most ${MOST_VOLUMES}`);
-    if (why) {
-      notes.push(`${place(first)} is no volume, since ${why}.`);
+    // The release command gets every volume, so no two can have one path.
+    const rival = Object.keys(volumes).find((name) => volumes[name]?.path === first.target);
+    if (rival || Object.keys(volumes).length >= MOST_VOLUMES) {
+      const why = rival ? `the volume ${rival} has that path` : `an Application has at most ${MOST_VOLUMES}`;
+      for (const use of group) notes.push(`${placeOf(use)} MAY HAVE DATA, and is no volume, since ${why}.`);
       continue;
     }
-    for (const other of more.filter(({ target }) => target !== first.target))
-      notes.push(`${place(other)} is mounted at ${first.target} instead. A volume has one path.`);
-    const users = [first, ...more].filter(({ process }) => process);
-    const processes = [...new Set(users.flatMap(({ process }) => process ?? []))];
-    const name = unique(slug(baseName(first.source ?? first.target)) || 'data', [
+    const name = unique(slug(baseName(first.source || first.target)) || 'data', [
       ...Object.keys(volumes),
       'redis',
       'db-backups',
     ]);
+    const mounting = processes.filter((each) => group.some(({ process }) => process === each));
+    const users = mounting.length > 0 ? mounting : processes.slice(0, 1);
     volumes[name] = {
       path: first.target,
-      writers: processes.length > 1 || users.some(({ replicas }) => replicas > 1) ? 'many' : undefined,
-      processes: processes.some((each) => each !== WEB) ? processes : undefined,
+      writers: users.length > 1 || users.some(({ replicas }) => replicas > 1) ? 'many' : undefined,
+      processes: users.some((each) => each.name !== WEB) ? users.map((each) => each.name) : undefined,
     };
-    notes.push(`The volume ${name} has 1Gi and starts empty. Give it a size, and copy the files in with kubectl cp.`);
+    notes.push(...notesOn(name, first.target, group));
+    const rest = processes.filter((each) => !users.includes(each) && each.name !== WEB).map((each) => each.name);
+    if (rest.length > 0)
+      notes.push(
+        `The volume ${name} is not mounted in ${rest.join(', ')}. To share its files, set its processes, and writers: many.`,
+      );
   }
-  return Object.keys(volumes).length > 0 ? volumes : undefined;
+  const names = Object.keys(volumes).join(', ');
+  if (names)
+    notes.push(`Each volume has 1Gi and starts empty: ${names}. Set its size, and copy the files in with kubectl cp.`);
+  return volumes;
 }
