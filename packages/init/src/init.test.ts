@@ -3,7 +3,6 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { dotenvText, initApplication, manifestText } from './index.ts';
-import { commandOf } from './procfile.ts';
 
 const init = (files) =>
   initApplication(
@@ -50,7 +49,7 @@ test('a Compose file becomes one Application, with no value in it, and all that 
     volumes: { media: { path: '/media', ...shared }, exports: { path: '/exports', ...shared } },
     healthCheck: '/up',
     release: { command: ['migrate'] },
-    processes: { 'mail-worker': { args: ['celery'] } },
+    processes: { 'mail-worker': { args: ['celery'], env: [{ name: 'PIN', value: '$(MAIL_WORKER_PIN)' }] } },
   });
   expect(manifest.spec.template.spec.containers).toEqual([
     {
@@ -62,15 +61,15 @@ test('a Compose file becomes one Application, with no value in it, and all that 
         PORT: '8000',
         DB_HOST: '$(PGHOST)',
         DB_PASSWORD: '$(PGPASSWORD)',
-        BROKER: '$(REDIS_URL)',
+        BROKER: 'redis://:$(REDIS_PASSWORD)@shop-redis:6379/1',
       }).map(([name, value]) => ({ name, value })),
     },
   ]);
-  expect(variables).toEqual({ TOKEN: 'hunter2', PIN: '0123' });
+  expect(variables).toEqual({ TOKEN: 'hunter2', PIN: '0123', MAIL_WORKER_PIN: '9' });
   const said = notes.join('\n');
   for (const key of [
     'absent.env',
-    'value of PIN',
+    'compose.yaml:8: services.site: ',
     '/app is no',
     'site.conf',
     'ulimits',
@@ -102,14 +101,6 @@ test('a Procfile and the variables of its earlier home are enough', () => {
   ]);
 });
 
-test.for([
-  ['RAILS_ENV=production rake "a b"', 'exec env RAILS_ENV=production rake "a b"'],
-  ['node app.js --name "$DYNO" 2>&1', 'exec node app.js --name "$DYNO" 2>&1'],
-  ['migrate && serve --id $(hostname)', 'migrate && serve --id $$(hostname)'],
-])('%s keeps its shell', ([line, script]) => {
-  expect(commandOf(line)).toEqual(['sh', '-c', script]);
-});
-
 const bomb = 'abcdefghi'
   .split('')
   .map(
@@ -130,14 +121,23 @@ test.for([
 
 test.for([
   [{}, 'There is no Procfile'],
-  [{ Procfile: 'web: a\nhunter2' }, 'Procfile: Line 2 is not'],
-  [{ 'compose.yml': 'services:\n  web: {image: a\n  key: hunter2' }, 'compose.yml: Line 3'],
-  [{ 'compose.yml': 'services: {web: {ports: hunter2}}' }, 'services.web.ports'],
-  [{ Procfile: 'web: hunter2\0' }, 'Line 1 has a control character'],
+  [{ Procfile: 'web: a\nhunter2' }, 'Procfile:2: NAME: COMMAND'],
+  [{ 'compose.yml': 'services:\n  web: {image: a\n  key: hunter2' }, 'compose.yml:3'],
+  [{ 'compose.yml': 'services: {web: {ports: hunter2}}' }, 'compose.yml:1: services.web.ports'],
+  [{ 'compose.yml': 'services:\n  web:\n    command: a "hunter2' }, 'compose.yml:3: services.web.command'],
+  [{ 'compose.yml': 'services:\n  web:\n    image: *hunter2' }, 'compose.yml:3: An alias'],
+  [{ 'compose.yml': 'services:\n  web: {}\n  web: {}' }, 'compose.yml:3: This key is repeated'],
+  [{ 'compose.yml': 'services: {a: {extends: b}, b: {extends: a}}' }, 'in a circle'],
+  [{ 'compose.yml': 'services: {a: {scale: hunter2}}' }, 'whole number'],
+  [{ 'compose.yml': `a: ${'['.repeat(40)}${']'.repeat(40)}` }, 'nested more than 32'],
+  [{ 'compose.yml': `a: &a ${'x'.repeat(500_000)}\nb: [${'*a,'.repeat(10)}]` }, 'too large'],
+  [{ Procfile: 'web: a "hunter2' }, 'Procfile:1: A quote'],
+  [{ Procfile: '#'.repeat(2 ** 20 + 1) }, 'larger than 1 MiB'],
+  [{ Procfile: 'web: hunter2\u001B' }, 'Procfile:1: The line has a control character'],
   [{ 'compose.yml': 'services:\n  web:\u00A0{image: hunter2}' }, 'Line 2: there is a no-break'],
   [{ 'compose.yml': bomb }, 'too large'],
-  [{ 'compose.yml': 'services: &all {web: *all}' }, 'too large'],
-  [{ '.env': 'A=hunter2\nA=other' }, '.env: Lines 1 and 2'],
+  [{ 'compose.yml': 'services: &all {web: *all}' }, 'nested more than 32'],
+  [{ '.env': 'A=hunter2\nA=other' }, '.env:2: Line 1'],
   [{ '.env': 'A="hunter2' }, 'never closed'],
 ])('bad input %# is refused by its place, and without a value', ([files, cause]) => {
   expect(() => init(files)).toThrow(cause);
@@ -152,6 +152,7 @@ test('every value arrives as it was', async () => {
   await fc.assert(
     fc.property(fc.dictionary(fc.stringMatching(/^[A-Z_]\w{0,5}$/), value), (variables) => {
       expect(variablesOf(dotenvText(variables))).toEqual(variables);
+      expect(init({ '.env': dotenvText(variables) }).variables).toEqual(variables);
     }),
     { seed: 31, numRuns: 300 },
   );

@@ -14,7 +14,7 @@ import { envFilesOf, interpolationOf, readEnvironment } from './environment.ts';
 import { checkSizes, type File, kindOf } from './files.ts';
 import type { Context } from './interpolation.ts';
 import { leftOut } from './left-out.ts';
-import { healthPathOf, portsOf } from './ports.ts';
+import { healthPathOf, portsOf, USUAL_PORT } from './ports.ts';
 import { UNKNOWN_REGISTRY } from './print.ts';
 import { processesOf } from './processes.ts';
 import { readProcfile } from './procfile.ts';
@@ -102,13 +102,15 @@ export function initApplication(files: File[], options: InitOptions): Initialize
   const addresses = new Addresses(options.name, environment.shared, roles);
   const ports = portsOf(web, environment.shared, context);
   const healthPath = ports[0] ? healthPathOf(roles.web, ports[0], context) : undefined;
+  const usesPort = /\$[({]?PORT\b/.test(JSON.stringify([workers.map(({ start }) => start), release]));
+  const port = ports[0] ?? (usesPort && !environment.shared.has('PORT') ? USUAL_PORT : undefined);
   const container = {
     name: WEB,
     image,
     ...web.start,
     workingDir: roles.web?.keys.working_dir && interpolation.expand(roles.web.keys.working_dir),
     ports: unlessEmpty(ports.map((containerPort) => ({ containerPort }))),
-    env: ports.slice(0, 1).map((port) => ({ name: 'PORT', value: String(port) })),
+    env: port ? [{ name: 'PORT', value: String(port) }] : [],
   };
   const base: ApplicationSpec = {
     database: addresses.hasPostgres ? databaseOf(roles.postgres) : undefined,
@@ -135,7 +137,7 @@ export function initApplication(files: File[], options: InitOptions): Initialize
   });
 
   if (compose) notes.push(...leftOut(compose, roles, !!healthPath, interpolation));
-  const unset = [...interpolation.unset].filter((name) => name !== 'PWD' && !(name === 'PORT' && ports[0]));
+  const unset = [...interpolation.unset].filter((name) => name !== 'PWD' && !(name === 'PORT' && port));
   if (unset.length > 0) notes.push(`The Compose file refers to ${unset.join(', ')}, and .env has no value for that.`);
   const read = [procfile?.name, ...(compose?.paths ?? []), ...environment.paths];
   for (const { name } of files.filter((each) => !read.includes(each.name))) notes.push(`${name} is not used.`);

@@ -2,7 +2,7 @@ import type { Context, Values } from './interpolation.ts';
 import type { Process } from './processes.ts';
 import type { Service } from './service-schema.ts';
 
-const USUAL_PORT = 8000;
+export const USUAL_PORT = 8000;
 const MOST_IN_RANGE = 10;
 
 const asPort = (text = ''): number[] =>
@@ -50,9 +50,9 @@ export function healthPathOf(
 ): string | undefined {
   const { test = [], disable } = service?.keys.healthcheck ?? {};
   const line = interpolation.expand([test].flat().join(' '), (name) => (name.endsWith('PORT') ? `${port}` : '$'));
-  const [, asked = '80', path] =
-    /(?<!https:\/\/)\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::(\d+|\$\{?PORT\}?))?(\/[\w./-]*)?(?=$|[\s'";)])/.exec(
-      line,
-    ) ?? [];
-  return disable !== 'true' && (asked.includes('PORT') || Number(asked) === port) ? path : undefined;
+  const urls = line.matchAll(
+    /(?<!https:\/\/)\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::(\d+|\$\{?PORT\}?))?(\/[\w./-]*)(?=$|[\s'";)])/g,
+  );
+  const [, , path] = [...urls].find(([, asked = '80']) => asked.includes('PORT') || Number(asked) === port) ?? [];
+  return disable === 'true' ? undefined : path;
 }

@@ -33,6 +33,8 @@ export const dotenvText = (variables: Record<string, string>): string =>
   Object.entries(variables)
     .map(([name, value]) => {
       const escaped = value.replaceAll(/["\\]/g, '\\$&').replaceAll('\r', '\\r').replaceAll('\n', '\\n');
-      return `${name}=${/^[\w./:@-]*$/.test(value) ? value : `"${escaped}"`}\n`;
+      if (/^[\w./:@-]*$/.test(value)) return `${name}=${value}\n`;
+      // No reader expands a $ in single quotes.
+      return /['\\\r\n]/.test(value) ? `${name}="${escaped}"\n` : `${name}='${value}'\n`;
     })
     .join('');

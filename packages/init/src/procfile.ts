@@ -10,14 +10,16 @@ const LONGEST_LINE = 8192;
 export function readProcfile(file: File, notes: string[]): Procfile {
   const processes: Procfile = new Map();
   for (const [index, text] of file.text.split(/\r\n?|\n/).entries()) {
-    const [line, place] = [text.trim(), `${file.name}:${index + 1}`];
+    // A line copied from a web page has no-break spaces.
+    const [line, place] = [text.replaceAll('\u00A0', ' ').trim(), `${file.name}:${index + 1}`];
     if (!line || line.startsWith('#')) continue;
     if (line.length > LONGEST_LINE) throw badInput(place, `The line has more than ${LONGEST_LINE} characters.`);
+    if (/[^\P{Cc}\t]/u.test(line)) throw badInput(place, 'The line has a control character.');
     const [, given, script] = /^([\w-]+)\s*:\s*([^#\s].*)$/.exec(line) ?? [];
     if (!given || !script) throw badInput(place, 'NAME: COMMAND is expected.');
     const [name, found] = [given.toLowerCase(), commandOf(script)];
-    if (/[\u00a0‘’“”]|\s[–—]\w/.test(script))
-      notes.push(`${place}: it has a typographic quote, dash or space, which a shell takes as a letter.`);
+    if (/[‘’“”]|\s[–—]\w/.test(script))
+      notes.push(`${place}: it has a typographic quote or dash, which a shell takes as a letter.`);
     if (!found) throw badInput(place, 'A quote or a parenthesis is never closed, or the line ends in \\.');
     if (processes.has(name)) throw badInput(place, `It names the process ${name} again.`);
     if (!found.getsSignals && name !== RELEASE)

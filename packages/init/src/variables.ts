@@ -26,7 +26,7 @@ export function placeVariables(
         return [];
       }
       if (next) {
-        const hint = /^\$\(PGHOST/.test(next) ? ' The app must log in with PGUSER, PGPASSWORD and PGDATABASE.' : '';
+        const hint = next.startsWith('$(PGHOST') ? ' The app must log in with PGUSER, PGPASSWORD and PGDATABASE.' : '';
         notes.push(
           `${name} is now ${next}.${/^[\w-]+-redis\b/.test(next) ? ' The app must log in with REDIS_PASSWORD.' : hint}`,
         );

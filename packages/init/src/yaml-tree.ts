@@ -1,4 +1,4 @@
-import { isTree } from '@berth/application';
+import { isTree, pastedYaml } from '@berth/application';
 import {
   type Alias,
   isAlias,
@@ -29,9 +29,12 @@ const MOST_NODES = 100_000;
 const MOST_CHARACTERS = 4 * 2 ** 20;
 
 /** Every scalar is read as text, so that 0123 and 1.10 stay as they are. */
-export function readYaml({ name, text }: File): YamlTree {
+export function readYaml({ name, text: typed }: File): YamlTree {
+  const { text, problem } = pastedYaml(typed);
+  if (problem) throw badInput(name, problem);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replaceAll(/\r\n?/g, '\n'), {
+  // A closing Markdown fence starts an empty document.
+  const document = parseDocument(text.replace(/\n---\s*$/, '\n'), {
     schema: 'failsafe',
     customTags: ['null'],
     lineCounter,
@@ -54,7 +57,8 @@ export function readYaml({ name, text }: File): YamlTree {
   visit(document, {
     Node(_, node, path) {
       if (path.length > 2 * DEEPEST + 1) throw tooDeep(node);
-      if (!isAlias(node)) return void (node.anchor && anchors.set(node.anchor, node));
+      if (node.anchor) anchors.set(node.anchor, node);
+      if (!isAlias(node)) return;
       const target = anchors.get(node.source);
       if (!target) throw fault(node, 'An alias has no anchor. Quote a value that starts with *.');
       targets.set(node, target);
