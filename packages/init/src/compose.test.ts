@@ -114,3 +114,15 @@ test('a missing image is said in the manifest, and a port is taken from the comm
   expect(made.text).toContain('image: your-registry.invalid/shop # No image is known');
   expect([made.env.PORT, made.healthCheck]).toEqual(['5000', '/up']);
 });
+
+test('a web server is the app where nothing else is, and a password keeps its $$', () => {
+  const services = {
+    web: { image: 'nginx:1.27', volumes: ['files:/files'], cap_add: ['ALL'] },
+    queue: { image: 'redis' },
+  };
+  const made = init(services, { '.env': 'API_KEY="pa$$word"\r\nREDIS_URL=redis://queue\r\n' });
+  expect(made).toMatchObject({ web: { image: 'nginx:1.27' }, redis: true, volumes: { files: { path: '/files' } } });
+  expect(made.variables).toEqual({ API_KEY: 'pa$$word' });
+  expect(made.said).toContain('services.web: cap_add is left out.');
+  expect(init(services, { Procfile: 'web: puma' }).web.image).not.toContain('nginx');
+});

@@ -9,8 +9,8 @@ export function readEnvFile(file: File, notes: string[], known?: Values): Values
     for (const { key, line, value: written, hasReference } of readPastedDotenv(file.text)) {
       const [place, interpolation] = [`${file.name}:${line}`, new Interpolation(scope)];
       const expanded = hasReference ? interpolation.expand(written) : written;
-      // A reference to nothing is more likely a password with a $ in it.
-      const isExpanded = known && interpolation.unset.size === 0;
+      // A reference to nothing, or a $$, is more likely a password with a $ in it.
+      const isExpanded = known && interpolation.unset.size === 0 && !written.includes('$$');
       const value = isExpanded ? expanded : written;
       const why = whyNoVariable(key, value);
       if (why) throw badInput(place, why);

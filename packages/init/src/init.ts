@@ -90,7 +90,7 @@ export function initApplication(files: File[], options: InitOptions): Initialize
   const { interpolation, notes } = context;
   const [procfile, compose] = [files.find(({ name }) => kindOf(name) === 'procfile'), composeOf(files)];
   const all = compose?.services ?? [];
-  const roles = rolesOf(all, interpolation);
+  const roles = rolesOf(all, interpolation, procfile);
   const app = [roles.web, ...roles.workers, roles.release].flatMap((each) => each ?? []);
   const image = imageOf(options, roles.web, context);
   const { web, workers, release } = processesOf(procfile && readProcfile(procfile, notes), roles, context);

@@ -1,4 +1,4 @@
-import { plainPath } from './files.ts';
+import { type File, plainPath } from './files.ts';
 import type { Interpolation } from './interpolation.ts';
 import type { Service } from './service-schema.ts';
 
@@ -42,7 +42,7 @@ function activeOf(services: Service[], interpolation: Interpolation): Service[] 
     : services;
 }
 
-export function rolesOf(services: Service[], interpolation: Interpolation): Roles {
+export function rolesOf(services: Service[], interpolation: Interpolation, procfile?: File): Roles {
   const images = new Map(services.map((each) => [each, interpolation.expand(each.keys.image ?? '')]));
   const runs = (pattern: RegExp) => (service: Service) =>
     pattern.test(images.get(service)?.split('@')[0]?.split('/').at(-1)?.split(':')[0] ?? '');
@@ -66,8 +66,10 @@ export function rolesOf(services: Service[], interpolation: Interpolation): Role
   const active = activeOf(services, interpolation);
   const [postgres, redis] = [active.find(isPostgres), active.find(runs(REDIS))];
   const apps = active.filter((each) => !isPostgres(each) && !runs(REDIS)(each));
-  // A proxy is the app only where it is all there is.
-  const [web] = apps.filter((each) => !runs(HELPER)(each) || active.length === 1).sort((a, b) => score(b) - score(a));
+  const candidates = apps.filter((each) => !runs(HELPER)(each) || each.keys.build);
+  // A web server is the app only where nothing else can be.
+  if (candidates.length === 0 && !procfile) candidates.push(...apps.filter(runs(/^(nginx|caddy)$/)));
+  const [web] = candidates.toSorted((a, b) => score(b) - score(a));
   const own = apps.filter((each) => web && each !== web && isSameImage(each, web));
   const starts = ({ keys }: Service): boolean => !!(keys.command ?? keys.entrypoint);
   const release = own.find((each) => runsOnce(each) && starts(each));
