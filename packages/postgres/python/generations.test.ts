@@ -21,6 +21,7 @@ const test = base.extend({
         encoding: 'utf8',
       });
     await use({
+      root,
       /** Makes a data folder in each, with the text that is given. */
       fill(folders) {
         for (const [folder, text] of Object.entries(folders)) {
@@ -82,4 +83,15 @@ test.for([
   expect(volume.contents()).toEqual({ pgdata: 'new', 'generations/first': 'old' });
   volume.prepare('first');
   expect(volume.contents()).toEqual({ pgdata: 'old', 'generations/new': 'new' });
+});
+
+test("data that comes in doesn't bring the settings of its day, and a restart keeps the present ones", ({ volume }) => {
+  const settings = () => globSync('**/patroni.dynamic.json', { cwd: volume.root });
+  volume.fill({ pgdata: 'old', 'generations/new': 'new' });
+  writeFileSync(join(volume.root, 'generations/new/patroni.dynamic.json'), '{"berth": {"diskBytes": 1}}');
+  volume.prepare('new');
+  expect(settings()).toEqual([]);
+  writeFileSync(join(volume.root, 'pgdata/patroni.dynamic.json'), '{}');
+  volume.prepare('new');
+  expect(settings()).toEqual(['pgdata/patroni.dynamic.json']);
 });

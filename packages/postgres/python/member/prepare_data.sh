@@ -14,6 +14,8 @@ if [[ $present != "$GENERATION" ]]; then
   sync "$volume"
 fi
 if [[ -d $volume/generations/$GENERATION ]]; then
+  # The agent would take the settings of that data's day, such as a smaller volume, for today's. Patroni saves them anew.
+  rm -f "$volume/generations/$GENERATION/patroni.dynamic.json" || true
   mv -T "$volume/generations/$GENERATION" "$PGDATA"
   sync "$volume" "$volume/generations"
 fi

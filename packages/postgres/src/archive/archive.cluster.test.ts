@@ -114,6 +114,7 @@ print(*half.files("backup/db")); half.remove()`;
   expect(await shop.restore(inOutage)).toMatchObject({ phase: 'Succeeded' });
   await shop.ready();
   expect(await shop.notes()).toEqual(['before', 'in the outage']);
+  expect((await shop.status()).kept[0].inArchiveOnly).toBeUndefined();
   for (const member of ['shop-db-0', 'shop-db-1']) {
     expect(await ns.exec(member, 'psql', '-XAtc', 'SELECT count(*) FROM notes', 'shop-db')).toBe('2');
     expect(await ns.exec(member, 'ls', '/data/generations')).toBe('first');
