@@ -88,7 +88,7 @@ export interface RevisionUpdate extends RevisionRef {
 
 /** Whether `actorOf` names someone who wrote through the dashboard, the API or the `berth` command. */
 export const isBerthActor = (actor: string | null | undefined): actor is string =>
-  !!actor && (actor.endsWith(' (dashboard)') || actor.startsWith('berth-cli'));
+  !!actor && (/ \((dashboard|command line)\)$/.test(actor) || actor.startsWith('berth-cli'));
 
 /** An edit from outside Berth that set fields back to what they were before someone changed them through Berth. */
 export interface UndoneEdit {

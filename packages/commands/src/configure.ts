@@ -3,7 +3,7 @@ import {
   DotenvError,
   MOST_VARIABLES,
   overriddenBy,
-  readDotenv,
+  readPastedDotenv,
   whyNoVariable,
 } from '@berth/application';
 import { badInput, type Command, Refused } from './command.ts';
@@ -63,7 +63,7 @@ export function variablesOf(text: string): Record<string, string> {
   const found = new Map<string, { line: number; value: string }>();
   const refused = (message: string): Refused => new Refused({ kind: 'input', field: 'variables', message });
   try {
-    for (const { key, line, value } of readDotenv(text)) {
+    for (const { key, line, value } of readPastedDotenv(text)) {
       const [why, earlier] = [whyNoVariable(key, value), found.get(key)];
       if (why) throw refused(`Line ${line}: ${why}`);
       if (earlier && earlier.value !== value)

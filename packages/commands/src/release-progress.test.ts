@@ -170,3 +170,16 @@ test('the failure that a retry answers is not held against it', () => {
   const states = [undefined, 'Pending', 'Refused', 'Failed'].map((phase) => verdictAfter(failed, retry(phase)).state);
   expect(states).toEqual(['outdated', 'waiting', 'stopped', 'failed']);
 });
+
+test('the failure of the release before is no answer to a change of the configuration that still settles', () => {
+  const { live, awaited } = world();
+  reporting(
+    ['Ready', 'False', 'RolledBack'],
+    ['Stalled', 'True', 'RolledBack'],
+    ['Released', 'False', 'RolledBack'],
+    ['ConfigReady', 'False', 'ConfigChanging'],
+  )({ live });
+  expect(releaseProgress(live, { resource: awaited, configVersion: '7' }).state).toBe('outdated');
+  live.status.config = { observedVersion: '7' };
+  expect(releaseProgress(live, { resource: awaited, configVersion: '7' }).state).toBe('failed');
+});

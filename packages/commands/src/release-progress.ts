@@ -14,6 +14,7 @@ import { contradiction } from './deployments.ts';
 
 /** These are about the spec. Other reasons of `Stalled` may still be about the pods of the release before. */
 const REFUSALS = ['InvalidSpec', 'Refused', 'NameConflict'];
+const PASSING = ['ConfigChanging', 'ConfigMissing'];
 const FAILURES = ['ReleaseFailed', 'RolledBack', 'ReleaseCancelled'];
 
 function currentCondition({ metadata, status }: ApplicationResource, type: ConditionType): Condition | undefined {
@@ -46,9 +47,11 @@ export function releaseProgress(
     return stopped('A newer release has replaced this one.');
   if (live.spec.suspend) return stopped(`${name} is suspended, so Berth changes nothing. Remove spec.suspend.`);
   const seen = live.status?.config?.observedVersion;
-  const isRefused = currentCondition(live, 'ConfigReady')?.status === 'False' && currentCondition(live, 'Stalled');
+  const config = currentCondition(live, 'ConfigReady');
+  // Until Berth has taken the change, a failure is that of the release before.
+  const isRefused = config?.status === 'False' && !PASSING.includes(config.reason) && currentCondition(live, 'Stalled');
   const isBehind = asked.configVersion && (!seen || BigInt(seen) < BigInt(asked.configVersion));
-  if (isBehind && (!isRefused || isRefused.reason === 'ConfigMissing')) return UNSEEN;
+  if (isBehind && !isRefused) return UNSEEN;
 
   // A retry makes no new generation, so the failure that it answers stands until Berth has taken it.
   const retry = requestOf(live, asked)?.phase;

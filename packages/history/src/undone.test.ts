@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FingerprintKey } from './fingerprints.ts';
 import { findUndone } from './undone.ts';
 
-const [ANN, CLI, KUBECTL] = ['ann (dashboard)', 'berth-cli', 'kubectl-edit'];
+const [ANN, CLI, KUBECTL] = ['ann (dashboard)', 'bob (command line)', 'kubectl-edit'];
 const key = new FingerprintKey('key');
 
 /** Oldest first, each an author and a container. */

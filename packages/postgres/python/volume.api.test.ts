@@ -65,7 +65,8 @@ test('one file comes back alone, a restore can be undone, and half of one is put
   const file = { SNAPSHOT, RESTORE_PATH: '/a/größe [1]*.txt' };
   expect(await run('check', file)).toEqual({});
   expect((await run('check', { SNAPSHOT, RESTORE_PATH: '/a/gr' })).failure).toContain('no such file');
-  const { undo } = await run('restore', { ...file, OPERATION: 'one' });
+  const { undo, snapshots } = await run('restore', { ...file, OPERATION: 'one' });
+  expect(snapshots.filter((each) => !each.endsWith(' u'))).toEqual([expect.stringContaining(SNAPSHOT)]);
   expect(files()).toEqual({ ...present, 'a/größe [1]*.txt': 'odd' });
   await run('restore', { ...file, SNAPSHOT: undo, OPERATION: 'two' });
   expect(files()).toEqual(present);

@@ -1,5 +1,5 @@
 import type { Action } from '@berth/application';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { withExamples } from '../examples.ts';
 import type { ClusterFlags } from '../inspect/cluster.ts';
 import { addClusterOptions, inheritClusterOptions } from '../inspect/index.ts';
@@ -54,7 +54,7 @@ export const waiting = (name: string, description: string): Command =>
     );
 
 export const releasing = (name: string, description: string): Command =>
-  waiting(name, description).option('--no-wait', "don't wait for the release");
+  waiting(name, description).addOption(new Option('--no-wait', "don't wait for the release").conflicts('watch'));
 
 /** A command with subcommands, such as `db`. Its own example is that of the first. */
 export function topic(bin: string, name: string, description: string, definitions: Definition[]): Command {

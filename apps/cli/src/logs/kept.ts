@@ -33,7 +33,8 @@ export async function printKept(
       each.process === (process ?? each.process),
   );
   if (chosen.length === 0) {
-    const what = release === undefined ? (process ?? found.ref.name) : `release ${release}`;
+    const what =
+      [process, release !== undefined && `release ${release}`].filter(Boolean).join(' in ') || found.ref.name;
     const kept = all.map(({ name }) => name.replace('-', ' ')).join(', ') || 'none';
     throw new Error(
       `No output of ${what} is kept: Berth keeps it only where a container has run and failed. Kept: ${kept}.`,

@@ -1,4 +1,5 @@
 import {
+  findCondition,
   formatBytes,
   parseVolumeRequest,
   specVolumes,
@@ -60,4 +61,6 @@ export async function restoreVolume(
   if (typeof asked === 'object') for (const sentence of volumeRestoreConsequences(resource, asked)) note(sentence);
   const done = await followAction(session, flags, 'restoreVolume', value);
   printLines(done && `${done.message}\nUndo: berth volume restore ${ref.name} ${words[0]} undo -n ${ref.namespace}`);
+  if (done && findCondition(done.live.status, 'Ready')?.status !== 'True')
+    note(`${ref.name} is not ready yet. To wait for it: berth wait ${ref.name} -n ${ref.namespace}`);
 }

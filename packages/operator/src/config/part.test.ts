@@ -77,6 +77,9 @@ test('without its Secret, a new app waits, and a running one keeps its variables
     'ConfigMissing',
     true,
   ]);
+  await change(waiting, { KEY: '1' });
+  expect(waiting.releases()).toMatchObject([{ number: 1, content: { config: expect.any(String) } }]);
+  expect(variables(waiting)[0]).toEqual({ KEY: '1' });
 
   const shop = await configured({ KEY: '1' });
   shop.objects.delete('Secret/shop-config');

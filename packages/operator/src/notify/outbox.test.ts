@@ -87,6 +87,6 @@ test('the end of one problem names those that go on', () => {
     stateOf('False', { stalled }),
   );
   expect(advance(advance(EMPTY, both, 0).outbox, one, 1).outbox.waiting.at(-1).message).toBe(
-    'Recovered from CrashLoop. CrashLoop of worker goes on.',
+    'Recovered from CrashLoop. Still open: CrashLoop of worker.',
   );
 });

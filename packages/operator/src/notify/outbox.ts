@@ -108,7 +108,7 @@ export function advance(before: Outbox, outcome: Outcome, now: number): { outbox
   for (const [key, { since }] of ended) causes.set(key, { since, until: now });
   const over = ended.flatMap(([key, { isTold }]) => (isTold ? key : []));
   const left = new Set(outcome.status.problems?.flatMap((each) => (each.reason === NOTIFY_FAILED ? [] : keyOf(each))));
-  const rest = left.size > 0 ? `${[...left].join(', ')} goes on.` : 'It is ready.';
+  const rest = left.size > 0 ? `Still open: ${[...left].join(', ')}.` : 'It is ready.';
   const [reason] = over[0]?.split(' ') ?? [];
   if (reason) notices.push({ event: 'recovered', reason, message: `Recovered from ${over.join(', ')}. ${rest}` });
 

@@ -30,7 +30,7 @@ const HEADLINES: Record<Notice['event'], string> = {
   'backup-failed': 'has a failed backup',
   stalled: 'is stalled',
   degraded: 'is degraded',
-  recovered: 'has recovered',
+  recovered: 'has got over a problem',
   test: 'can reach this webhook',
 };
 const TABS: Partial<Record<Notice['event'], string>> = {

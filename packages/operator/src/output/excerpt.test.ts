@@ -48,3 +48,27 @@ test.for([
 test('two secrets that overlap are both hidden', () => {
   expect(withoutSecrets('<abcdefghijkl>', ['abcdefgh', 'efghijkl'])).toBe(`<${MASK}>`);
 });
+
+const ascii = (text) => text.replaceAll(/[^ -~]|[<>]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const base64 = (text, encoding = 'base64') => Buffer.from(text).toString(encoding);
+
+test.for([
+  ['JSON in ASCII', (value) => ascii(JSON.stringify(value)).replaceAll('/', '\\/')],
+  ['a form', (value) => new URLSearchParams({ v: value }).toString()],
+  ['a path', (value) => encodeURI(value).replaceAll("'", '%27')],
+  ['base64 after one byte', (value) => base64(`:${value}`)],
+  ['a Basic header', (value) => base64(`user:${value}`)],
+  ['base64url, with more after it', (value) => base64(`${value}:tail`, 'base64url')],
+])('a value is hidden in %s', ([, encode]) => {
+  const values = fc.string({ unit: fc.constantFrom(...'Zq8/+ "\'\\%<é🩷~'), minLength: 20, maxLength: 40 });
+  const property = fc.property(values, (inner) => {
+    const value = `Z${inner}q`;
+    const shown = withoutSecrets(`before ${encode(value)} after`, [value]);
+    expect(shown).toMatch(new RegExp(`^before .{0,8}${RegExp.escape(MASK)}.{0,9} after$`));
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a field of a value in JSON is hidden alone too', () => {
+  expect(withoutSecrets('bob has inner-998877', ['{"user":"bob","lic":"inner-998877"}'])).toBe(`bob has ${MASK}`);
+});

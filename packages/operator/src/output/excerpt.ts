@@ -18,7 +18,7 @@ function last(bytes: Buffer, most: number): string {
 }
 
 /** The start and the end of a log, in whole lines where it has any, and in constant memory. */
-export async function excerptOf(log: AsyncIterable<Buffer>, secrets: string[]): Promise<Excerpt> {
+export async function excerptOf(log: AsyncIterable<Buffer> | Buffer[], secrets: string[]): Promise<Excerpt> {
   let [head, tail, total] = [Buffer.alloc(0), Buffer.alloc(0), 0];
   for await (const chunk of log) {
     total += chunk.length;

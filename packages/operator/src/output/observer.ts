@@ -39,9 +39,15 @@ async function readOutput(client: KubeClient, app: Application, wanted: Wanted):
   const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
   const now = [...initContainerStatuses, ...containerStatuses].find(({ name }) => name === wanted.container);
   const isPrevious = now?.containerID !== wanted.run && now?.lastState?.terminated?.containerID === wanted.run;
-  const found = await read(isPrevious);
+  const ended = (isPrevious ? now?.lastState : now?.state)?.terminated;
+  // A program that could not be started has no log, and only the runtime knows why.
+  const found =
+    ended?.reason === 'StartError' && ended.message
+      ? await excerptOf([Buffer.from(ended.message)], secrets)
+      : await read(isPrevious);
   // After a first crash, kubelet starts the next run at once, and serves its log before the status shows it.
-  const excerpt = exit && now?.restartCount === 0 ? await read(true).catch(() => found) : found;
+  const excerpt =
+    exit && now?.restartCount === 0 && ended?.reason !== 'StartError' ? await read(true).catch(() => found) : found;
   // kubelet answers so, with status 200, when the runtime has just removed the container.
   if (excerpt.start.startsWith('unable to retrieve container logs for')) throw new Error(excerpt.start);
   const keptAt = new Date().toISOString();

@@ -50,7 +50,7 @@ interface Options {
  */
 export function readHistory(app: Application, reader: CacheReader, { assumeCleared, config }: Options = {}): History {
   const isOwn = (object: KubeObject): boolean => applicationOwners(object).every(({ uid }) => uid === app.uid);
-  const records = reader.list(kinds.configMap, 'release');
+  const [records, jobs] = [reader.list(kinds.configMap, 'release'), reader.list(kinds.job, 'release')];
   const recorded = records
     .filter(isOwn)
     .flatMap(read)
@@ -71,7 +71,9 @@ export function readHistory(app: Application, reader: CacheReader, { assumeClear
     const [deployed, highest] = [releaseOf(deployment), (last?.number ?? 0) - Number(isRecorded)];
     const isDeployed =
       deployed > highest && deployment?.metadata.annotations?.[RELEASE_DIGEST] === releaseDigest(content);
-    const number = isRecorded ? highest + 1 : isDeployed ? deployed : Math.max(highest, deployed) + 1;
+    // One that has only ever waited, as for its variables, hasn't used its number.
+    const hasWaited = !last && deployed === 1 && deployment?.spec?.paused && jobs.length === 0;
+    const number = isRecorded ? highest + 1 : isDeployed || hasWaited ? deployed : Math.max(highest, deployed) + 1;
     const cleared = isDeployed || assumeCleared || !content.command || undefined;
     const isEdited = !config || !last || !isSameRelease({ ...last.content, config: undefined }, contentOf(app));
     newest = {
@@ -89,6 +91,6 @@ export function readHistory(app: Application, reader: CacheReader, { assumeClear
     isRecorded,
     current: fallback ?? (given?.state.phase === 'RolledBack' ? undefined : given),
     isReturning: !!fallback && !given?.state.returned,
-    hasLeftovers: ![...records, ...reader.list(kinds.job, 'release')].every(isOwn),
+    hasLeftovers: ![...records, ...jobs].every(isOwn),
   };
 }

@@ -83,8 +83,10 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
   const isShown = observed.isAssumed && !history.isRecorded && newest.content.command;
   const job = mayStart || isShown ? renderCommandJob(app, newest, bindings ?? []) : undefined;
   // While the first Deployment is put off, so is its record, which would only be written again.
-  const isPutOff =
-    !history.isRecorded && newest === history.current && workloads.deployments.length === 0 && waitsBriefly(bindings);
+  const isBrief = newest === history.current && workloads.deployments.length === 0 && waitsBriefly(bindings);
+  // A first release that only waited for its variables would be one to roll back to, without them.
+  const lacksConfig = history.releases.length === 1 && !!app.config && !newest.content.config;
+  const isPutOff = !history.isRecorded && (isBrief || lacksConfig);
   const steps = history.releases
     .filter(
       (each, index) =>

@@ -19,7 +19,9 @@ function failure(release: Release, situation: Situation): Readiness {
     isCancelled ? `Release ${number} was cancelled.` : `Release ${number} failed: ${state.message}`,
     isCancelled && state.job && !state.cleared && 'Its command may have run in part.',
     whatRuns(release, situation),
-    state.unproven ? 'It recovers once its pods have lasted a whole watch.' : 'Change the spec, or retry.',
+    state.unproven
+      ? 'It recovers once its pods have lasted a whole watch.'
+      : `Change the ${state.configChange ? 'configuration or the ' : ''}spec, or retry.`,
   ];
   const reason = isCancelled ? 'ReleaseCancelled' : state.phase === 'RolledBack' ? 'RolledBack' : 'ReleaseFailed';
   const canGoBack = situation.history.releases.some((each) => each.number < number && each.state.phase === 'Succeeded');

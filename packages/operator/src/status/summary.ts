@@ -1,4 +1,10 @@
-import { type Application, type ApplicationResource, type ApplicationStatus, findCondition } from '@berth/application';
+import {
+  type Application,
+  type ApplicationResource,
+  type ApplicationStatus,
+  findCondition,
+  outputNames,
+} from '@berth/application';
 import { type ConditionFinding, type Finding, type Note, type Part, type Readiness, soonest } from '@berth/plan';
 import type { Applied } from '../engine/apply.ts';
 import { conditions, overall } from './conditions.ts';
@@ -66,10 +72,12 @@ export function summarize(
     ...(parts.some(({ report }) => !report) && status),
     ...(Object.assign({}, ...parts.map(({ report }) => report?.status)) as ApplicationStatus),
   };
+  // No output is read while suspended, so a process's may be that of an earlier crash.
+  const outputs = reported.outputs?.filter((name) => !spec.suspend || !name.startsWith(outputNames.process('')));
   return {
     status: {
       ...reported,
-      problems: listProblems(found.stalled, found.degraded, reported.outputs),
+      problems: listProblems(found.stalled, found.degraded, outputs),
       ...conditions(resource, shown, shownParts, degraded),
     },
     failed: failure !== undefined,

@@ -12,7 +12,8 @@ export function refusedChange(
 ): ConditionFinding | undefined {
   const { storageClassName: className, accessModes = [] } = claim.spec ?? {};
   const fixed = [
-    parseQuantity(size) < parseQuantity(requestedSize(claim)) && `the size ${requestedSize(claim)}, and can't shrink`,
+    parseQuantity(size) < parseQuantity(requestedSize(claim)) &&
+      `a claim for ${requestedSize(claim)}, and can't shrink`,
     storageClassName && storageClassName !== className && `the class ${className}, which can't change`,
     !accessModes.includes(accessMode) && `the access mode ${accessModes.join()}, which can't change`,
   ].find(Boolean);
@@ -20,6 +21,12 @@ export function refusedChange(
     ? { reason: 'VolumeChangeRefused', message: `The volume ${name} has ${fixed}. Put that value in the spec.` }
     : undefined;
 }
+
+/** A sentence, while the claim asks for more than its volume has. */
+export const pendingGrowth = ({ name }: Volume, claim: PersistentVolumeClaim | undefined): string | undefined =>
+  claim && parseQuantity(claim.status?.capacity?.storage ?? 'none') < parseQuantity(requestedSize(claim))
+    ? `Its storage has yet to grow the volume ${name} to ${requestedSize(claim)}.`
+    : undefined;
 
 export function almostFull(
   { name }: Volume,

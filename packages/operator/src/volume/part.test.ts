@@ -233,3 +233,11 @@ test('wherever Berth is killed, the app is stopped while files may be half repla
   });
   await fc.assert(property, { seed: 31, numRuns: 30 });
 });
+
+test('a growth that the storage has yet to make is named', async () => {
+  const shop = await released(uploads());
+  shop.objects.get('PersistentVolumeClaim/shop-uploads').spec.resources.requests.storage = '2Gi';
+  shop.objects.get('PersistentVolumeClaim/shop-uploads').status = { capacity: { storage: '1Gi' } };
+  await shop.deploy('v1', uploads({ size: '2Gi' }));
+  expect(shop.condition('VolumesReady').message).toBe('Its storage has yet to grow the volume uploads to 2Gi.');
+});

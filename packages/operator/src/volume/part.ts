@@ -160,7 +160,10 @@ function plan(app: Application, observed: Observed, bindings: Binding[] | undefi
         readiness:
           worst ??
           (plans.length > 0
-            ? ready(degraded[0] ? 'Degraded' : 'Available', degraded[0]?.message ?? 'Every volume has its claim.')
+            ? ready(
+                degraded[0] ? 'Degraded' : 'Available',
+                degraded[0]?.message ?? reports.find((each) => each.growing)?.growing ?? 'Every volume has its claim.',
+              )
             : undefined),
         alsoStalled: unready.filter(({ state }) => state === 'stalled'),
         degraded,

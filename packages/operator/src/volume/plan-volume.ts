@@ -29,7 +29,7 @@ import {
   type Verdict,
 } from '@berth/plan';
 import { expansionSteps } from '@berth/postgres';
-import { almostFull, misuses, refusedChange } from './findings.ts';
+import { almostFull, misuses, pendingGrowth, refusedChange } from './findings.ts';
 import { INPUTS, type JobInputs, ownRepository, renderJob, renderSchedule, TASK } from './jobs.ts';
 import { advance, isActive, restoreJob, restoreStatus, restoreVerdict, stopsPods } from './restore.ts';
 import { isoTime, type JobRun, withResults } from './results.ts';
@@ -65,6 +65,7 @@ export interface VolumeReport {
   notes: Note[];
   backup?: Verdict;
   restore?: Verdict;
+  growing?: string;
   recheckMs?: number;
 }
 
@@ -241,6 +242,7 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
       const failure = volume.archive && (stuck ?? shown.failure);
       return {
         readiness,
+        growing: pendingGrowth(volume, live),
         degraded: [
           failure
             ? {

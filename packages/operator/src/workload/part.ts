@@ -14,14 +14,16 @@ import {
   podProblem,
   progressing,
   ready,
+  restartsOf,
   stalled,
   waitsBriefly,
 } from '@berth/plan';
+import { podsOf } from '../release/rollout.ts';
 import { renderDeployment } from './deployment.ts';
 import { workloadEffects } from './effects.ts';
 import { type HostConflict, hostConflict } from './host.ts';
 import { asServed, ingressReport, renderIngress, urlOf } from './ingress.ts';
-import { renderService } from './service.ts';
+import { haveOtherPorts, renderService } from './service.ts';
 
 const NO_PORT = stalled(
   'IngressNeedsPort',
@@ -81,8 +83,16 @@ export const workloadPart: Part<Observed> = {
     const waitingFor = bindings?.flatMap((binding) => binding.waitingFor ?? []) ?? [];
     const replicas = autoscaler ? undefined : app.replicas;
     const deployment = renderDeployment(app, { release, replicas, bindings: bindings ?? [], history, live });
-    // Its ports are those of the release that runs. A Deployment without a record keeps its Service as it is.
-    const service = renderService({ ...app, template }, liveService);
+    // Its ports change once a pod of this release is ready. A Deployment without a record keeps its Service as it is.
+    const serving = pods.filter((pod) => isPodReady(pod) && !pod.metadata.deletionTimestamp);
+    const own = podsOf(release, { deployments: live ? [live] : [], cronJobs: [], pods });
+    const servesEarlier =
+      serving.some((pod) => !own.includes(pod)) && !serving.some((pod) => own.includes(pod) && restartsOf(pod) === 0);
+    const service = renderService(
+      { ...app, template },
+      liveService,
+      servesEarlier && haveOtherPorts(releases, template),
+    );
     const ingress = renderIngress(app, service);
     const isPutOff = !live && waitsBriefly(bindings);
     const write = current || !live ? 'replace' : 'leave';

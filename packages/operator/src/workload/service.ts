@@ -1,4 +1,4 @@
-import { type Application, names, type PodTemplate, selectorLabels } from '@berth/application';
+import { type Application, differ, names, type PodTemplate, type Release, selectorLabels } from '@berth/application';
 import type { Service } from '@berth/kube';
 import { ownedBy } from '@berth/plan';
 
@@ -30,9 +30,14 @@ function completed(wanted: Port[], live: Service | undefined): Port[] {
   return ports;
 }
 
-export function renderService(app: Application, live?: Service): Service | undefined {
+export const haveOtherPorts = (releases: Release[], template: PodTemplate): boolean =>
+  releases.some(({ content }) => differ(declaredPorts(content.template), declaredPorts(template)));
+
+/** With `keepsPorts`, they stay as they are. */
+export function renderService(app: Application, live?: Service, keepsPorts = false): Service | undefined {
   const { enable, type, annotations, ports: given, loadBalancerSourceRanges, ...loadBalancer } = app.service;
-  const ports = completed(given ?? declaredPorts(app.template), live);
+  const kept = keepsPorts ? live?.spec?.ports?.map(({ nodePort: _, ...port }) => port) : undefined;
+  const ports = completed(kept ?? given ?? declaredPorts(app.template), live);
   if (!enable || ports.length === 0) return undefined;
   return ownedBy(app, 'app', {
     apiVersion: 'v1',

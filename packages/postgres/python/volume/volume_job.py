@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -156,9 +157,14 @@ def restore() -> None:
     undo = next((each.id for each in repository.snapshots() if tag in each.tags), None)
     result["undo"] = undo = undo or take_snapshot(repository, "undo", tag)
     mark(undo)
-    write_files(repository, os.environ["SNAPSHOT"], os.environ.get("RESTORE_PATH", ""))
+    path = os.environ.get("RESTORE_PATH", "")
+    write_files(repository, os.environ["SNAPSHOT"], path)
     MARKER.unlink()
-    then_back_up()
+    if not path:
+        return then_back_up()
+    # Other files may still be damaged, and a snapshot of them would become the latest.
+    with contextlib.suppress(Failure):
+        list_snapshots(repository.snapshots())
 
 
 def revert() -> None:

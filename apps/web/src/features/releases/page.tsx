@@ -28,7 +28,7 @@ export function ReleasesPage(): ReactNode {
             <Card
               flush
               title="Releases"
-              description={`Each change of the containers, processes, health check or release command. The last ${KEPT_RELEASES} are kept.`}
+              description={`Each change of the containers, processes, configuration, health check or release command. The last ${KEPT_RELEASES} are kept.`}
             >
               <ol className="divide-y">
                 {releases.map((release, index) => (
