@@ -20,11 +20,12 @@ const WORDS: Record<Action | 'rollback', string> = {
 };
 
 /** The commands that show a problem's output, and that may cure it. */
-export function cureCommands({ name, namespace }: ObjectRef, { output, commands = [] }: Problem): string[] {
+export function cureCommands({ name, namespace }: ObjectRef, { reason, output, commands = [] }: Problem): string[] {
+  const all = reason === 'VolumeBackupFailed' ? { ...WORDS, backup: 'volume backup' } : WORDS;
   const [, kind, which] = /^(\w+)-(.+)/.exec(output ?? '') ?? [];
   const logs = kind ? [`logs ${name} ${kind === 'release' ? `--release ${which}` : `--kept -p ${which}`}`] : [];
   const cures = commands.flatMap((each) =>
-    Object.hasOwn(WORDS, each.name) ? [WORDS[each.name as Action], name, each.value].filter(Boolean).join(' ') : [],
+    Object.hasOwn(WORDS, each.name) ? [all[each.name as Action], name, each.value].filter(Boolean).join(' ') : [],
   );
   return [...logs, ...cures].map((words) => `berth ${words} -n ${namespace}`);
 }

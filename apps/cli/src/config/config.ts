@@ -1,6 +1,6 @@
 import { configSecretName, overriddenBy, whyNoVariableName } from '@berth/application';
 import { configure, ignoredVariables, type Variables, variablesOf } from '@berth/commands';
-import { kinds } from '@berth/kube';
+import { kinds, type Secret } from '@berth/kube';
 import { ask } from '../commands/ask.ts';
 import type { Session } from '../commands/session.ts';
 import type { Report } from '../inspect/report.ts';
@@ -36,6 +36,8 @@ export async function setVariables(session: Session, words: string[], flags: Wai
   const wrong = words.findIndex((word) => !word.includes('='));
   if (wrong >= 0) throw new Error(`Argument ${wrong + 1} is not NAME=value. Quote a value that has spaces.`);
   const pairs = words.map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)]);
+  for (const [index, [name = '']] of pairs.entries())
+    if (whyNoVariableName(name)) throw new Error(`Argument ${index + 1}: ${whyNoVariableName(name)}`);
   return change(session, Object.fromEntries(pairs) as Variables, flags);
 }
 
@@ -48,10 +50,10 @@ export const importVariables = async (session: Session, file: string, flags: Wai
 /** The names need only the right to read the Application. */
 export async function listVariables({ client, ref, resource }: Session, { show }: { show?: boolean }): Promise<Report> {
   const { spec, status } = resource;
-  const secret =
-    show && spec.config
-      ? await client.get(kinds.secret, { ...ref, name: configSecretName(ref.name, spec) })
-      : undefined;
+  const get = async (name?: string): Promise<Secret | undefined> =>
+    show && spec.config && name ? client.get(kinds.secret, { ...ref, name }) : undefined;
+  // Without their Secret, the pods keep the variables of its last snapshot.
+  const secret = (await get(configSecretName(ref.name, spec))) ?? (await get(status?.config?.snapshot));
   const values = Object.entries(secret?.data ?? {}).map(
     ([name, value]) => [name, Buffer.from(value, 'base64').toString()] as const,
   );

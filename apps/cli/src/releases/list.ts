@@ -58,7 +58,7 @@ export function describeReleases(all: Release[], current: number | undefined): R
       configChange,
     }) => [
       `${number}${isCurrent ? ' (current)' : ''}`,
-      `${phase}${watchUntil ? ', watched' : ''}`,
+      `${phase}${watchUntil ? ', being watched' : ''}`,
       image,
       author,
       createdAt,

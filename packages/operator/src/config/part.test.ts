@@ -89,6 +89,7 @@ test('without its Secret, a new app waits, and a running one keeps its variables
     'v2',
     { KEY: '1' },
   ]);
+  expect(shop.status.config.names).toEqual(['KEY']);
 });
 
 test('a value that would keep every container from starting is left out, and named', async () => {

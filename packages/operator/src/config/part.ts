@@ -15,12 +15,14 @@ import { changeOf, isVariable, renderSnapshot } from './snapshot.ts';
 const WAITING = { waitingFor: 'the configuration' };
 const SETTLING = progressing('ConfigChanging', 'The configuration has changed, and is about to be released.');
 
-function withoutSource(secretName: string, last: string | undefined): Report {
+const names = (of: object = {}): string[] => Object.keys(of).sort().slice(0, MOST_VARIABLES);
+
+function withoutSource(secretName: string, last: string | undefined, data?: object): Report {
   const cause = `The Secret ${secretName} with the configuration doesn't exist.`;
-  const status = { config: { secretName, snapshot: last } };
+  const status = { config: { secretName, snapshot: last, names: data && names(data) } };
   if (!last)
     return { readiness: stalled('ConfigMissing', `${cause} Set a variable, or create it.`), binding: WAITING, status };
-  const message = `${cause} The pods keep their variables, which the Secret ${last} has. Create it again from that.`;
+  const message = `${cause} The pods keep their variables, which the Secret ${last} has. Setting a variable makes it again, with all of them.`;
   return { readiness: ready('Degraded', message), degraded: [{ reason: 'ConfigMissing', message }], status };
 }
 
@@ -40,15 +42,14 @@ function plan(app: Application, { history, snapshots, source, settlingMs = 0, is
       'leave',
     );
   if (!app.config || isAssumed) return { sequences: [keep()], report: () => ({}) };
-  if (!source) return { sequences: [keep()], report: () => withoutSource(secretName, last) };
+  const before = snapshots.find(({ metadata }) => metadata.name === last);
+  if (!source) return { sequences: [keep()], report: () => withoutSource(secretName, last, before?.data) };
 
   const entries = Object.entries(source.data ?? {});
   const data = Object.fromEntries(entries.filter(isVariable));
-  const before = snapshots.find(({ metadata }) => metadata.name === last);
   const same = [before, ...snapshots].find((each) => each && !differ(each.data ?? {}, data));
   const snapshot = same ?? renderSnapshot(app, source, data);
   const { name } = snapshot.metadata;
-  const names = (of: object = {}): string[] => Object.keys(of).sort().slice(0, MOST_VARIABLES);
   const unreleased = (): Report => ({
     readiness: SETTLING,
     binding: last ? undefined : WAITING,

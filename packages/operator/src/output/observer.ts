@@ -39,7 +39,7 @@ async function readOutput(client: KubeClient, app: Application, wanted: Wanted):
   const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
   const now = [...initContainerStatuses, ...containerStatuses].find(({ name }) => name === wanted.container);
   const isPrevious = now?.containerID !== wanted.run && now?.lastState?.terminated?.containerID === wanted.run;
-  const ended = (isPrevious ? now?.lastState : now?.state)?.terminated;
+  const ended = exit && (now?.state?.terminated ?? now?.lastState?.terminated);
   // A program that could not be started has no log, and only the runtime knows why.
   const found =
     ended?.reason === 'StartError' && ended.message

@@ -38,6 +38,21 @@ test('a retry starts new pods, so an image that is still missing fails it again'
   );
 });
 
+test("a command that can't start keeps the runtime's error, and the Service stays on the port that serves", async ({
+  ns,
+}) => {
+  const shop = (containerPort, command) => application('shop', {}, { ports: [{ containerPort }], command });
+  await ns.apply(shop(80));
+  await ns.condition('application', 'shop', 'Ready');
+  await ns.apply(shop(9000, ['no-such-program']));
+  await ns.condition('application', 'shop', 'Released', { reason: 'ReleaseFailed' });
+  await eventually(async () => {
+    const { data } = await ns.get('secret', 'shop-kept-output');
+    expect(unpackOutput(data['release-2']).start).toMatch(/no-such-program.*not found/);
+  });
+  expect((await ns.get('service', 'shop')).spec.ports).toMatchObject([{ targetPort: 80 }]);
+});
+
 test('a migration runs once although Berth is killed and a newer release comes, and a crashing worker takes all back', async ({
   ns,
   shop,

@@ -174,6 +174,9 @@ test('the app runs while a snapshot is checked, and stops only while files are r
     [1],
     { phase: 'Succeeded', result: 'uploads@cccccccc:/a%23b' },
   ]);
+  await shop.act('restore-volume', 'uploads@latest:/other');
+  await finish(shop, { failure: 'No such file.' });
+  expect(shop.status.volumes.uploads.restore).toMatchObject({ phase: 'Failed', undo: 'uploads@cccccccc:/a%23b' });
 });
 
 test('a manifest that is applied again restores nothing', async () => {

@@ -171,7 +171,13 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
       !other || (volume.writers === 'many' && !!state.restore.path && !runs.some(({ endedAt }) => !endedAt)),
     );
   else if (asked && typeof found === 'object' && isUsable && !state.unfilled)
-    state.restore = { request: asked.value, step: 'check', snapshot: found.found, path: found.path };
+    state.restore = {
+      request: asked.value,
+      step: 'check',
+      snapshot: found.found,
+      path: found.path,
+      earlierUndo: state.restore && restoreStatus(volume.name, state.restore).undo,
+    };
   const restoring = isUsable ? restoreJob(inputs) : undefined;
 
   const isPaused = !!state.unfilled || isActive(state.restore) || !!waitingFor;

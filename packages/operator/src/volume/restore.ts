@@ -49,7 +49,7 @@ const PHASES = {
 
 export function restoreStatus(
   volume: string,
-  { step, request: value, snapshot, path, undo, failure }: Restore,
+  { step, request: value, snapshot, path, undo, earlierUndo, failure }: Restore,
   waitsFor?: string,
 ): NonNullable<VolumeStatus['restore']> {
   const what = `${path ? `${path} in ` : ''}the volume ${volume} to its snapshot of ${snapshot.time}`;
@@ -64,7 +64,7 @@ export function restoreStatus(
     phase: PHASES[step],
     request: value,
     message: messages[step],
-    undo: undo && volumeRequest({ volume, snapshot: undo, path }),
+    undo: undo ? volumeRequest({ volume, snapshot: undo, path }) : step === 'failed' ? earlierUndo : undefined,
   };
 }
 

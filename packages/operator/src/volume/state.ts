@@ -12,6 +12,8 @@ const restoreSchema = z.object({
   path: z.string().optional(),
   /** The snapshot of the files from before. */
   undo: z.string().optional(),
+  /** The request that undoes the restore before, which a failure of this one leaves valid. */
+  earlierUndo: z.string().optional(),
   failure: z.string().optional(),
 });
 

@@ -37,7 +37,12 @@ function VolumeCard({ volume }: { volume: Volume }): ReactNode {
     <Card flush title={name} action={archive && <ActionButton name="backup" />}>
       <div className="space-y-4 p-4">
         {restore && (
-          <Notice tone={TONES[restore.phase]} action={restore.undo && offer(restore.undo, 'Undo', Undo2)}>
+          <Notice
+            tone={TONES[restore.phase]}
+            action={
+              restore.undo && offer(restore.undo, restore.phase === 'Failed' ? 'Undo the one before' : 'Undo', Undo2)
+            }
+          >
             {withLocalTimes(restore.message)}
           </Notice>
         )}
