@@ -39,7 +39,8 @@ async function explain(session: Session, lastLines: LastLines | Error, live: App
     return [];
   });
   for (const line of lines) console.error(line);
-  const cures = new Set(problemsToShow(live).flatMap((problem) => cureCommands(session.ref, problem)));
+  const worst = problemsToShow(live).filter(({ severity }, _, [first]) => severity === first?.severity);
+  const cures = new Set(worst.flatMap((problem) => cureCommands(session.ref, problem)));
   for (const command of cures) note(`Next: ${command}`);
 }
 
