@@ -74,7 +74,9 @@ export const workloadPart: Part<Observed> = {
   condition: 'DeploymentReady',
   components: ['app'],
   effects: workloadEffects,
-  assume: observe,
+  observer: () => ({ observe }),
+  // A preview shows the Service as it is once the earlier pods have gone.
+  assume: (app, read) => ({ ...observe(app, read), pods: [] }),
 
   plan(app, { history, live, liveService, pods, autoscaler, scaledBy, host, now: time }, bindings) {
     const { current, releases } = history;
