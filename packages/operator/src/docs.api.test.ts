@@ -1,3 +1,4 @@
+import { configSecretName } from '@berth/application';
 import { eventually } from '@berth/testing';
 import { expect, onTestFinished } from 'vitest';
 import { docManifests } from '../test/doc-manifests.ts';
@@ -25,7 +26,11 @@ test('kubectl takes every manifest in the docs, and the API server takes what Be
     spec: spec?.externalsecret ? { ...spec, externalsecret: local(spec.externalsecret) } : spec,
   }));
   expect(manifests.length).toBeGreaterThan(20);
-  await ns.apply(manifests);
+  // A first release waits for its variables.
+  const variables = manifests.flatMap(({ metadata, spec }) =>
+    spec?.config ? { apiVersion: 'v1', kind: 'Secret', metadata: { name: configSecretName(metadata.name, spec) } } : [],
+  );
+  await ns.apply([...variables, ...manifests]);
 
   for (const [index, { kind, metadata }] of manifests.entries()) {
     if (kind !== 'Application') continue;

@@ -59,17 +59,18 @@ test.for([
   ['base64 after one byte', (value) => base64(`:${value}`)],
   ['a Basic header', (value) => base64(`user:${value}`)],
   ['base64url, with more after it', (value) => base64(`${value}:tail`, 'base64url')],
-])('a value is hidden in %s', ([, encode]) => {
+])('a value is hidden in %s', async ([, encode]) => {
   const values = fc.string({
     unit: fc.constantFrom('🩷', ...'Zq8/+ "\'\\%<é~'.split('')),
     minLength: 20,
     maxLength: 40,
   });
-  for (const inner of fc.sample(values, { seed: 1, numRuns: 200 })) {
+  const property = fc.property(values, (inner) => {
     const value = `Z${inner}q`;
     const shown = withoutSecrets(`before ${encode(value)} after`, [value]);
     expect(shown).toMatch(new RegExp(`^before .{0,8}${RegExp.escape(MASK)}.{0,9} after$`));
-  }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('a field of a value in JSON is hidden alone too', () => {
