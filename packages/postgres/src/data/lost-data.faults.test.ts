@@ -4,8 +4,8 @@ import { test } from '../../test/database.ts';
 
 const TABLES = "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'";
 
-/** Runs the command that a message ends with. */
-const follow = ({ cluster }, { message }) => cluster.kubectl(...message.split(': kubectl ')[1].split(' '));
+/** Runs the command that a message ends with, as if it were pasted into a shell. */
+const follow = ({ cluster }, { message }) => cluster.run('bash', ['-c', `kubectl ${message.split(': kubectl ')[1]}`]);
 
 test('lost volumes stall the database until it is restored or started afresh, and its dumps stay', async ({
   ns,
@@ -40,7 +40,7 @@ test('lost volumes stall the database until it is restored or started afresh, an
   await shop.create(spec);
   const stalled = await shop.failing('DataLost');
   expect(await ns.find('statefulset', 'shop-db')).toBeUndefined();
-  expect(stalled.message).toContain(`start-empty=${(await shop.status()).startEmpty}`);
+  expect(stalled.message).toContain(`start-empty="${(await shop.status()).startEmpty}#`);
   await follow(ns, stalled);
   await shop.ready();
   await shop.backUp();
