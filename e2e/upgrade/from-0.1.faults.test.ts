@@ -65,7 +65,7 @@ test("today's build takes over from release 0.1: no pod restarts, and everything
   expect((await ns.condition('application', 'shop', 'DatabaseReady')).message).toContain('delivion.io/update-database');
   expect(await contentsOfObjects(ns)).toMatchObject(objects);
   expect((await ns.get('networkpolicy', 'shop-db')).spec).toEqual(policy.spec);
-  expect((await ns.get('application', 'shop')).status.release).toMatchObject({ current: 1, lastGood: 1 });
+  expect((await ns.get('application', 'shop')).status.release).toMatchObject({ current: 1, phase: 'Succeeded' });
   await eventually(async () => (await ns.get('pdb', 'shop-db')).status.disruptionsAllowed === 1);
   expect((await ns.get('pvc', 'data-shop-db-0')).metadata.ownerReferences).toBeUndefined();
   expect(await shop.notes()).toEqual(['a', 'b']);
@@ -100,5 +100,7 @@ test("today's build takes over from release 0.1: no pod restarts, and everything
   await eventually(async () => (await shop.status()).updatePending === undefined);
   await shop.ready();
   expect(await shop.notes()).toEqual(['a', 'b']);
+  // What ran at the takeover is good once it has lasted a watch.
+  await eventually(async () => (await ns.get('application', 'shop')).status.release.lastGood === 1);
   expect(await runningContainers(ns, 'app')).toEqual(appPods);
 });
