@@ -1,7 +1,7 @@
 export { placeOf } from './archive/location.ts';
 export { deletionEffect } from './effects.ts';
 export { runsPostgres, SCRIPTS_VOLUME } from './layout.ts';
-export { requestedSize } from './members/claims.ts';
+export { isGrowing, requestedSize } from './members/claims.ts';
 export { isHeartbeat } from './members/patroni-state.ts';
 export { expansionSteps } from './members/writes.ts';
 export { databasePart } from './part.ts';

@@ -1,7 +1,7 @@
 import { type Application, type PodTemplate, parseQuantity, type Volume, WEB } from '@berth/application';
 import type { PersistentVolumeClaim } from '@berth/kube';
 import type { ConditionFinding } from '@berth/plan';
-import { requestedSize } from '@berth/postgres';
+import { isGrowing, requestedSize } from '@berth/postgres';
 import type { VolumeState } from './state.ts';
 
 const ALMOST_FULL = 0.8;
@@ -24,9 +24,7 @@ export function refusedChange(
 
 /** A sentence, while the claim asks for more than its volume has. */
 export const pendingGrowth = ({ name }: Volume, claim: PersistentVolumeClaim | undefined): string | undefined =>
-  claim && parseQuantity(claim.status?.capacity?.storage ?? 'none') < parseQuantity(requestedSize(claim))
-    ? `Its storage has yet to grow the volume ${name} to ${requestedSize(claim)}.`
-    : undefined;
+  claim && isGrowing(claim) ? `Its storage has yet to grow the volume ${name} to ${requestedSize(claim)}.` : undefined;
 
 export function almostFull(
   { name }: Volume,

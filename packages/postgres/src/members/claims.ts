@@ -1,4 +1,4 @@
-import type { Application } from '@berth/application';
+import { type Application, parseQuantity } from '@berth/application';
 import type { PersistentVolumeClaim } from '@berth/kube';
 import { retained } from '../layout.ts';
 
@@ -8,6 +8,10 @@ export interface Storage {
 }
 
 export const requestedSize = (claim: PersistentVolumeClaim): string => claim.spec?.resources?.requests?.storage ?? '0';
+
+/** It asks for more than its volume has. */
+export const isGrowing = (claim: PersistentVolumeClaim): boolean =>
+  parseQuantity(claim.status?.capacity?.storage ?? 'none') < parseQuantity(requestedSize(claim));
 
 export function claimSpec({ size, className }: Storage): PersistentVolumeClaim['spec'] {
   return { accessModes: ['ReadWriteOnce'], storageClassName: className, resources: { requests: { storage: size } } };

@@ -1,6 +1,6 @@
 import { type Application, parseQuantity } from '@berth/application';
 import type { Observed } from '../observe.ts';
-import { requestedSize } from './claims.ts';
+import { isGrowing, requestedSize } from './claims.ts';
 import type { Member } from './members.ts';
 
 const [MIB, GIB] = [2 ** 20, 2 ** 30];
@@ -23,9 +23,7 @@ export function grownSize(
 
 /** A sentence, while a claim asks for more than its volume has. */
 export function pendingGrowth({ claims }: Observed): string | undefined {
-  const claim = claims.find(
-    (each) => parseQuantity(each.status?.capacity?.storage ?? 'none') < parseQuantity(requestedSize(each)),
-  );
+  const claim = claims.find(isGrowing);
   return claim && `Its storage has yet to grow the volumes to ${requestedSize(claim)}.`;
 }
 

@@ -1,15 +1,12 @@
 import { dependencyName } from '@berth/application';
 import { useQuery } from '@tanstack/react-query';
-import { ArchiveRestore, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, client, type Outputs } from '@/client/api.ts';
-import { useDenials } from '@/client/rights.ts';
-import { applicationPath } from '@/client/routes.ts';
-import { Button, ButtonLink } from '@/ui/button.tsx';
 import { Card } from '@/ui/card.tsx';
 import { Confirm } from '@/ui/confirm.tsx';
 import { Table } from '@/ui/table.tsx';
 import { Ago } from '@/ui/time.tsx';
+import { RetainedActions } from '../application/retained-actions.tsx';
 
 type Retained = Outputs['dependency']['retained'][number];
 
@@ -18,26 +15,6 @@ const titleOf = ({ kind, name, dependency }: Retained): string => `${kind} ${dep
 function whyRetained({ isTerminating, applicationExists, name }: Retained): string {
   if (isTerminating) return 'Its operator is deleting it';
   return applicationExists ? `${name} no longer names it` : `${name} was deleted`;
-}
-
-function RowActions({ row, onPurge }: { row: Retained; onPurge: () => void }): ReactNode {
-  const { namespace, name, applicationExists, purgeDenial, isTerminating } = row;
-  const denials = useDenials({ namespace, name });
-  const going = isTerminating ? 'It is being deleted.' : undefined;
-  return (
-    <span className="flex flex-wrap justify-end gap-2">
-      <ButtonLink
-        href={applicationExists ? applicationPath(row, 'history') : `/retained/${namespace}/${name}?of=dependencies`}
-        icon={ArchiveRestore}
-        disabledReason={going ?? denials.read ?? (applicationExists ? denials.edit : denials.create)}
-      >
-        {applicationExists ? 'Roll back' : 'Bring back'}
-      </ButtonLink>
-      <Button icon={Trash2} disabledReason={going ?? purgeDenial ?? undefined} onClick={onPurge}>
-        Purge
-      </Button>
-    </span>
-  );
 }
 
 export const retainedDependenciesQuery = api.dependency.retained.queryOptions();
@@ -71,7 +48,7 @@ export function RetainedDependencies(): ReactNode {
               {
                 title: 'Actions',
                 className: 'text-right',
-                cell: (row) => <RowActions row={row} onPurge={() => setPurging(row)} />,
+                cell: (row) => <RetainedActions row={row} of="dependencies" onPurge={() => setPurging(row)} />,
               },
             ]}
           />

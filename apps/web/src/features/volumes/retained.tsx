@@ -1,34 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { ArchiveRestore, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, client, type Outputs } from '@/client/api.ts';
-import { useDenials } from '@/client/rights.ts';
-import { applicationPath } from '@/client/routes.ts';
-import { Button, ButtonLink } from '@/ui/button.tsx';
 import { Card } from '@/ui/card.tsx';
 import { Confirm } from '@/ui/confirm.tsx';
 import { Table } from '@/ui/table.tsx';
+import { RetainedActions } from '../application/retained-actions.tsx';
 
 type Retained = Outputs['volume']['retained'][number];
-
-function RowActions({ row, onPurge }: { row: Retained; onPurge: () => void }): ReactNode {
-  const { namespace, name, applicationExists } = row;
-  const denials = useDenials({ namespace, name });
-  return (
-    <span className="flex flex-wrap justify-end gap-2">
-      <ButtonLink
-        href={applicationExists ? applicationPath(row, 'history') : `/retained/${namespace}/${name}?of=volumes`}
-        icon={ArchiveRestore}
-        disabledReason={denials.read ?? (applicationExists ? denials.edit : denials.create)}
-      >
-        {applicationExists ? 'Roll back' : 'Bring back'}
-      </ButtonLink>
-      <Button icon={Trash2} onClick={onPurge}>
-        Purge
-      </Button>
-    </span>
-  );
-}
 
 export const retainedVolumesQuery = api.volume.retained.queryOptions();
 
@@ -61,7 +39,7 @@ export function RetainedVolumes(): ReactNode {
               {
                 title: 'Actions',
                 className: 'text-right',
-                cell: (row) => <RowActions row={row} onPurge={() => setPurging(row)} />,
+                cell: (row) => <RetainedActions row={row} of="volumes" onPurge={() => setPurging(row)} />,
               },
             ]}
           />
