@@ -34,3 +34,12 @@ test.for([
     COMP_WORDS=(berth ${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _berth; echo "\${COMPREPLY[*]}"`;
   expect(await execa('bash', { input })).toMatchObject({ stdout: expected, stderr: '' });
 });
+
+test.for([
+  ['stauts shop', "unknown command 'stauts'"],
+  ['status shop more', 'too many arguments'],
+])('"berth %s" starts nothing, and says why', async ([line, cause]) => {
+  const berth = program('berth');
+  for (const each of [berth, ...berth.commands]) each.exitOverride().configureOutput({ writeErr() {} });
+  await expect(berth.parseAsync(line.split(' '), { from: 'user' })).rejects.toThrow(cause);
+});

@@ -48,7 +48,10 @@ export function program(bin: Bin, serverBuild?: Promise<void>): Command {
     .description(
       'Runs the operator and its dashboard. Without --kubeconfig or --context, it starts a local cluster with an example.',
     )
+    .allowExcessArguments()
     .action(async (options: StartOptions) => {
+      const [word] = command.args;
+      if (word !== undefined) command.error(`error: unknown command '${word}'. For the commands, run: berth --help`);
       const { start } = await import('./start/start.ts');
       process.exitCode = await start({ ...options, serverBuild });
     });

@@ -21,6 +21,9 @@ test('without an archive, dumps are made, restored, undone, copied, exported, im
   await shop.write('b');
   const [exported, copied] = await Promise.all([berth('db', 'export', 'shop', file), berth('copy', 'shop', 'staging')]);
   expect(exported).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/Exported \d+(\.\d)? KiB/) });
+  expect(await berth('db', 'export', 'shop', join(folder, 'missing/shop.dump'))).toMatchObject({
+    stderr: `error: Can't write in ${folder}/missing: no such file or directory.`,
+  });
   expect(await readdir(folder)).toEqual(['shop.dump']);
   expect(copied).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('staging has the data') });
   const inCopy = (query) => ns.exec('staging-db-0', 'psql', '-XAtc', query, 'staging-db');

@@ -1,12 +1,19 @@
 import { randomBytes } from 'node:crypto';
-import { open, rename, rm } from 'node:fs/promises';
+import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { Readable } from 'node:stream';
+import { getSystemErrorMessage } from 'node:util';
 import { formatBytes, parseRestoreRequest } from '@berth/application';
 import type { Session } from '../commands/session.ts';
 import { exec } from '../run/exec.ts';
 import { type PsqlFlags, startClient } from '../run/psql.ts';
 import { note, write } from '../terminal.ts';
 import { counter } from './counter.ts';
+
+const create = (file: string): Promise<FileHandle> =>
+  open(file, 'wx', 0o600).catch(({ errno = 0 }: NodeJS.ErrnoException) => {
+    throw new Error(`Can't write in ${dirname(resolve(file))}: ${getSystemErrorMessage(errno)}.`);
+  });
 
 /** A file gets its name only once the dump is whole, so a failure never replaces a good one. */
 export async function exportDump(session: Session, file: string, flags: PsqlFlags): Promise<void> {
@@ -18,7 +25,7 @@ export async function exportDump(session: Session, file: string, flags: PsqlFlag
     throw new Error(`The database of ${session.ref.name} is being upgraded. Try again when that has ended.`);
   if (file === '-' && process.stdout.isTTY) throw new Error('A dump is binary. Name a file, or redirect the output.');
   const partial = `${file}.${randomBytes(4).toString('hex')}.partial`;
-  const handle = file === '-' ? undefined : await open(partial, 'wx', 0o600);
+  const handle = file === '-' ? undefined : await create(partial);
   if (handle) session.cleanUp.defer(() => handle.close().then(() => rm(partial, { force: true })));
   const count = counter(session, (done) => `Received ${done}.`);
   const exitCode = await exec(session, await startClient(session, flags, { isTransfer: true }), {
