@@ -32,6 +32,8 @@ export class SimulatedDatabase {
   failing = new Set();
   /** By task: the reason that its failure gives. */
   failureReasons = {};
+  /** False while the Job controller lags behind the pods. */
+  marksJobs = true;
   hasArchivedData = false;
   /** The task and the variables of each Job that has ended. */
   ran = [];
@@ -160,8 +162,7 @@ export class SimulatedDatabase {
     const loaders = [...this.cluster.objects.values()].filter(
       (each) => each.kind === 'Job' && ['restore', 'import'].includes(taskOf(each)),
     );
-    if (env.FOUND === 'null' && !loaders.some(({ status }) => status?.conditions?.[0].type === 'Complete'))
-      return undefined;
+    if (env.FOUND === 'null' && !loaders.some(({ status }) => status?.succeeded)) return undefined;
     const data = { identifier: randomUUID(), rows: ['restored'], isBroken: this.failing.has('start') };
     this.volumes[0].data.set(env.GENERATION, data);
     return { systemIdentifier: data.identifier };
@@ -180,7 +181,8 @@ export class SimulatedDatabase {
       const status = { phase: fails ? 'Failed' : 'Succeeded', containerStatuses: [{ name, state: { terminated } }] };
       this.#jobPods.push({ ...this.#pod(job, job.metadata.name), status, job: id, jobUid: job.metadata.uid });
       const lastTransitionTime = new Date().toISOString();
-      job.status = { conditions: [{ type: fails ? 'Failed' : 'Complete', status: 'True', lastTransitionTime }] };
+      const conditions = [{ type: fails ? 'Failed' : 'Complete', status: 'True', lastTransitionTime }];
+      job.status = { succeeded: Number(!fails), conditions: this.marksJobs ? conditions : [] };
       this.ran.push({ task, env });
     }
   }

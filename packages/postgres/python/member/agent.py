@@ -113,7 +113,9 @@ class Agent:
             self.check_resources()
         if self.check_hang():
             return
-        status = cast("dict[str, object]", json.loads(patroni("GET", "/patroni")[1]))
+        # The same answer, but /patroni waits over a second to ask a Postgres again that isn't up yet.
+        path = "/health" if self.is_eager() else "/patroni"
+        status = cast("dict[str, object]", json.loads(patroni("GET", path)[1]))
         state = status.get("state")
         if state != "running":
             self.report.pop("login", None)

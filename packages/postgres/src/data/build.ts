@@ -1,11 +1,11 @@
 import type { Job } from '@berth/kube';
-import { type Desired, desired, endOf } from '@berth/plan';
+import { type Desired, desired } from '@berth/plan';
 import { renderCandidateNetwork } from '../access/network.ts';
 import { memberName, TASK_LABEL } from '../layout.ts';
 import type { Built } from '../messages/data.ts';
 import type { Loaded } from '../messages/dumps.ts';
 import type { Observed } from '../observe.ts';
-import { jobState } from '../pods/job-state.ts';
+import { hasEnded, jobState } from '../pods/job-state.ts';
 import type { Operation } from '../state/operation.ts';
 import { renderCandidateJob, renderLoaderJob } from './jobs.ts';
 import { type Context, failed, type Progress } from './progress.ts';
@@ -29,7 +29,7 @@ export function build(operation: Operation, context: Context): Progress {
   // Its volume can't follow the member while the candidate has it mounted.
   if (node && built.running && built.running.spec?.nodeName !== node)
     return failed(`The member ${host} has moved to another node, and needs its volume there.`);
-  if (!built.outcome || (loaded && !loaded.outcome)) {
+  if (!hasEnded(built) || (loaded && !hasEnded(loaded))) {
     return {
       objects: [
         ...desired(loader ? renderCandidateNetwork(app, job.metadata.name) : []),
@@ -47,10 +47,10 @@ export function build(operation: Operation, context: Context): Progress {
 }
 
 /** Those that still build for an operation that has ended. Pruning would wait while any other write fails. */
-export const abandonedJobs = ({ jobs }: Observed, planned: Desired[] = []): Job[] =>
-  jobs.filter(
+export const abandonedJobs = (observed: Observed, planned: Desired[] = []): Job[] =>
+  observed.jobs.filter(
     (job) =>
       ['candidate', 'restore', 'import', 'upgrade'].includes(job.metadata.labels?.[TASK_LABEL] ?? '') &&
-      !endOf(job) &&
+      !hasEnded(jobState(job, observed)) &&
       !planned.some(({ object }) => object.metadata.name === job.metadata.name),
   );

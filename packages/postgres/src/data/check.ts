@@ -60,7 +60,7 @@ function locate<Result extends object>(
   const { outcome, message, reason = 'RestoreFailed', podProblem, result } = jobState<Result>(verdict, observed);
   if (outcome === 'failed') return { objects, failure: { reason, message } };
   // Without its pod a Job has no result, so it is pruned and made again.
-  return outcome ? { objects: result && objects, result } : { objects, problem: podProblem };
+  return (outcome ?? result) ? { objects: result && objects, result } : { objects, problem: podProblem };
 }
 
 /** Whether the primary has yet to archive its WAL, and can. */

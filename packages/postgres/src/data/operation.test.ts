@@ -44,6 +44,25 @@ test.for([
   expect(shop.status.restore).toMatchObject({ phase: 'Failed', message: expect.stringContaining(cause) });
 });
 
+test.for([TIME, DUMP, 'import'])("restoring %s doesn't wait for the Job controller", async (value) => {
+  const shop = await running();
+  shop.marksJobs = false;
+  expect(await shop.restore(value)).toMatchObject({ phase: 'Succeeded' });
+});
+
+test("an import's Jobs stay until their results are on record", async () => {
+  const shop = await running();
+  shop.marksJobs = false;
+  shop.annotations[RESTORE] = 'import';
+  while (!shop.tasks.includes('candidate')) await shop.runAll();
+  shop.refuse = (write) => (write.includes('Claim/data') ? refusal(403, 'denied') : undefined);
+  await shop.reconcile();
+  expect(shop.cluster.ids.filter((id) => /^Job.*-(candidate|import)-/.test(id))).toHaveLength(2);
+  shop.refuse = () => undefined;
+  expect((await shop.settle()).status.restore).toMatchObject({ phase: 'Succeeded' });
+  expect(shop.tasks).toEqual(['import', 'candidate']);
+});
+
 test('a second request waits for the running restore', async () => {
   const shop = await running();
   shop.annotations[RESTORE] = TIME;

@@ -15,7 +15,7 @@ export interface JobState<Result = unknown> {
   running?: Pod;
   /** The dumps on the volume, newest first. */
   available?: string[];
-  /** The whole termination message, if that is JSON. */
+  /** The whole termination message of a script that has succeeded, if that is JSON. It comes 2 s before `outcome`. */
   result?: Partial<Result>;
   /** Why its pod can't start. */
   podProblem?: Readiness;
@@ -61,3 +61,5 @@ export function jobState<Result extends object>(
     podProblem: refusal ? refusalProblem(refusal) : podProblem(own.filter(({ status }) => status?.phase === 'Pending')),
   };
 }
+
+export const hasEnded = ({ outcome, result }: JobState): boolean => !!(outcome ?? result);
