@@ -152,9 +152,10 @@ export class Worker {
     const { caches, queue, sinks } = this.#context;
     const started = performance.now();
     const { manager, rolledBackTo } = watched.previousSpec ? watched : authorOf(resource);
-    const app = { ...normalize(resource), edit: { author: manager && actorOf(manager), rolledBackTo } };
-    const key = keyOf(app);
+    const key = keyOf(resource.metadata);
     const known = this.#states.get(key);
+    const isRushed = !known && !resource.status?.conditions && queue.depth('normal') > 0;
+    const app = { ...normalize(resource), isRushed, edit: { author: manager && actorOf(manager), rolledBackTo } };
     const state = known ?? stateFromStatus(resource);
     this.#states.set(key, state);
 
@@ -189,6 +190,7 @@ export class Worker {
     const asked = [...this.#context.parts.values()].map((observer) => observer?.reconciled?.(app, result));
     const recheckMs = soonest([result.recheckMs, ...asked]);
     if (recheckMs !== undefined) queue.addAfter(key, recheckMs);
+    if (isRushed) queue.add(key, 'idle');
     if (!this.#defersStatus(resource, result, state, priority) && differ(resource.status, result.status))
       await this.#writeStatus({ ...resource, status: result.status });
     return result.failed ? 'retry' : 'done';
