@@ -1,4 +1,5 @@
 import {
+  type Application,
   type ApplicationResource,
   actorOf,
   applicationKind,
@@ -57,6 +58,8 @@ interface ApplicationState extends ReconcileState {
   validated?: number;
   /** Its objects have had what those of an earlier release need. */
   isMigrated?: boolean;
+  /** What a rushed reconcile saw, until a second one has recorded that release. */
+  rushed?: { resource: ApplicationResource; edit: Application['edit'] };
   /** When a burst first put off its status. */
   deferredAt?: number;
   reported: Reported;
@@ -112,6 +115,10 @@ export class Worker {
     // Writing now would put back what the garbage collector is removing or orphaning.
     if (!resource || resource.metadata.deletionTimestamp) return 'done';
     try {
+      const rushed = this.#states.get(key)?.rushed?.resource;
+      // An edit must not overtake the record of the first release, which is the one to go back to.
+      if (rushed && rushed.metadata.generation !== resource.metadata.generation)
+        await this.#reconcile(rushed, {}, priority);
       return await this.#reconcile(resource, watched, priority);
     } catch (error) {
       this.#context.sinks.log.warn({ ...refOf(key), error: messageOf(error) }, 'could not finish a reconcile');
@@ -155,8 +162,10 @@ export class Worker {
     const key = keyOf(resource.metadata);
     const known = this.#states.get(key);
     const isRushed = !known && !resource.status?.conditions && queue.depth('normal') > 0;
-    const app = { ...normalize(resource), isRushed, edit: { author: manager && actorOf(manager), rolledBackTo } };
+    const edit = known?.rushed?.edit ?? { author: manager && actorOf(manager), rolledBackTo };
+    const app = { ...normalize(resource), isRushed, edit };
     const state = known ?? stateFromStatus(resource);
+    state.rushed = isRushed ? { resource, edit } : undefined;
     this.#states.set(key, state);
 
     for (const step of state.isMigrated ? [] : migrationSteps(resource, cacheReader(resource, ['database'], caches))) {
@@ -190,7 +199,6 @@ export class Worker {
     const asked = [...this.#context.parts.values()].map((observer) => observer?.reconciled?.(app, result));
     const recheckMs = soonest([result.recheckMs, ...asked]);
     if (recheckMs !== undefined) queue.addAfter(key, recheckMs);
-    if (isRushed) queue.add(key, 'idle');
     if (!this.#defersStatus(resource, result, state, priority) && differ(resource.status, result.status))
       await this.#writeStatus({ ...resource, status: result.status });
     return result.failed ? 'retry' : 'done';
@@ -206,7 +214,7 @@ export class Worker {
     const { caches, queue } = this.#context;
     const [key, isFirst] = [keyOf(resource.metadata), !resource.status?.conditions];
     const mayWait = priority === 'normal' || (priority === 'urgent' && isFirst);
-    if (mayWait && !result.failed && queue.depth('normal') > 0) {
+    if (!result.failed && (state.rushed || (mayWait && queue.depth('normal') > 0))) {
       if (isFirst) state.deferredAt ??= performance.now();
       queue.add(key, 'idle');
       return true;

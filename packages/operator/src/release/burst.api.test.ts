@@ -1,5 +1,7 @@
+import { readReleases } from '@berth/application';
+import { KubeClient } from '@berth/kube';
 import { eventually } from '@berth/testing';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { application, test } from '../../test/operator.ts';
 
 test('in a burst the Deployments go first, and each Application still gets its release and its history', async ({
@@ -21,4 +23,38 @@ test('in a burst the Deployments go first, and each Application still gets its r
     const releases = (await ns.list('application')).map(({ status }) => status.release);
     expect(releases).toMatchObject(names.map(() => ({ current: 1, latest: 1, phase: 'Succeeded' })));
   });
+});
+
+test('an edit in the midst of a burst leaves the first release on record, with its own author', async ({
+  ns,
+  operator,
+}) => {
+  const names = Array.from({ length: 20 }, (_, index) => `app-${index}`);
+  await operator.stop();
+  operator.options.concurrency = 9;
+  await Promise.all(names.map((name) => ns.create(application(name, { replicas: 0 }))));
+  // The one worker for the backlog is held at the fifth Deployment.
+  const [{ create }, held, gate] = [KubeClient.prototype, Promise.withResolvers(), Promise.withResolvers()];
+  const created = [];
+  using _spy = vi.spyOn(KubeClient.prototype, 'create').mockImplementation(async function (kind, object, ...rest) {
+    if (kind.kind === 'Deployment' && created.push(object.metadata.name) === 5) {
+      held.resolve();
+      await gate.promise;
+    }
+    return create.call(this, kind, object, ...rest);
+  });
+  await operator.start();
+  await held.promise;
+  const [name] = created;
+  const records = async () => readReleases(await ns.list('configmap', `delivion.io/application=${name}`));
+  expect(await records()).toEqual([]);
+
+  const patch = [{ op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'busybox' }];
+  await ns.kubectl('patch', `application/${name}`, '--type=json', '--field-manager=bob', '-p', JSON.stringify(patch));
+  await eventually(async () => (await records()).some(({ number }) => number === 2)).finally(gate.resolve);
+  const releases = (await records()).map(({ number, state }) => [number, state.author === 'bob']);
+  expect(releases.sort()).toEqual([
+    [1, false],
+    [2, true],
+  ]);
 });
