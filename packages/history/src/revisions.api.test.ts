@@ -39,6 +39,16 @@ describe.for(useDialects())('on $dialect', ({ newDatabase }) => {
     expect((await store.revisions(shop))[1].changed).toEqual({ fields, total: 2 });
   });
 
+  test('an Application is created once, also when the next leader finds it without a status', async () => {
+    const url = await newDatabase();
+    for (const _ of [1, 2]) await write(url, [entry({ trigger: 'created', actor: 'ada', spec: specWith('a') })]);
+    const { items } = await open(url).list({}, { limit: 10 });
+    expect(items.map(({ trigger, actor }) => [trigger, actor])).toEqual([
+      ['progress', undefined],
+      ['created', 'ada'],
+    ]);
+  });
+
   test('a revision keeps its last verdict, and whether it was ever ready', async () => {
     const store = open(await newDatabase());
     const update = (generation, state, reason) =>

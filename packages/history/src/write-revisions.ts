@@ -41,6 +41,12 @@ function toRevision(row: EntryRow, spec: SpecColumns): NewRevision {
   return { application, uid, generation, at, actor, ...spec, changed, health: 'progressing', supersededAt: null };
 }
 
+/** An Application is created only once, though its first status may come from another leader. */
+const reportedAgain = (row: EntryRow): EntryRow => ({
+  ...(row.trigger === 'created' ? { ...withActor(row, null), trigger: 'progress' } : row),
+  late: null,
+});
+
 /** Stores each new generation once, though a new leader may report it again. Gives the entries' rows, completed. */
 export async function writeRevisions({ db, sql }: Transaction, entries: PendingEntry[]): Promise<EntryRow[]> {
   const isDeletion = (row: EntryRow): boolean => row.trigger === 'deleted' && !isDeletionRequest(row);
@@ -69,7 +75,7 @@ export async function writeRevisions({ db, sql }: Transaction, entries: PendingE
   for (const { row, spec } of entries) {
     if (isDeletion(row)) supersede(row);
     if (!spec || seen.has(revisionKey(row))) {
-      rows.push(spec ? { ...row, late: null } : row);
+      rows.push(spec ? reportedAgain(row) : row);
       continue;
     }
     const previous = row.late && (await previousOf(row));
