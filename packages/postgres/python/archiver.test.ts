@@ -226,3 +226,8 @@ test('nothing that a restore within the retention needs is ever deleted, nor a f
   }
   expect(kinds).toEqual(new Set(['own backup', 'own folder', "predecessor's folder"]));
 });
+
+test('after a failure in the midst of a base backup, commits are archived without waiting for its end', () => {
+  const [, copy] = tell('start p, wait 1000, stumble_in_backup p, run 5, commit p, copy c');
+  expect(copy.hasCommit).toBe(true);
+});

@@ -37,7 +37,7 @@ class World:
         self.catalogs = {folder: json.dumps(each) for folder, each in stored.items()}
         self.backups = {folder: [b["label"] for b in catalog.backups_of(each)] for folder, each in stored.items()}
         self.orders, self.folders, self.running, self.ran = {}, {}, {}, {}
-        self.deleted, self.actor, self.is_stepping = [], "", False
+        self.deleted, self.actor, self.is_stepping, self.locked = [], "", False, set()
         self.knocks, self.busy, self.readers, self.searcher, self.written, self.commit_time = {}, set(), set(), "", 0, 0
 
     def write(self, folder: str, each: dict) -> None:
@@ -50,6 +50,8 @@ class World:
 
     def on_stanza(self, folder: str, command: str, option: str) -> None:
         labels = self.backups.setdefault(folder, [])
+        if folder in self.locked:
+            raise ArchiveError("ArchiveFailed", "unable to acquire lock")
         if command == "expire":
             oldest = [label for label in labels if catalog.is_full(label)][-int(option.partition("=")[2])]
             self.backups[folder] = [label for label in labels if label >= oldest]
@@ -59,6 +61,12 @@ class World:
         labels, own = self.backups[folder], f"{self.now:015.3f}"
         labels.append(f"{own}F" if kind == "full" else f"{labels[-1][:16]}_{own}D")
         return SimpleNamespace(returncode=0, poll=lambda: 0, terminate=lambda: None, wait=lambda: None)
+
+    def stumble_in_backup(self, name: str) -> None:
+        """A base backup begins that never ends, and a request to the bucket fails once."""
+        each = self.running[name]
+        self.locked.add(each.repository.folder)
+        each.backup, each.is_loaded = archiver.RunningBackup(SimpleNamespace(poll=lambda: None), None, []), False
 
     def remove(self, folder: str) -> None:
         del self.catalogs[folder], self.backups[folder]

@@ -131,7 +131,9 @@ class Archiver:
         self.others = self.repository.catalogs()
         self.stored = self.others.pop(self.repository.folder, None)
         own = copy.deepcopy(self.stored) or new_catalog(self.orders)
-        self.repository.create_stanza()
+        # A running backup has the stanza's lock, for hours perhaps.
+        if not self.backup:
+            self.repository.create_stanza()
         labels = {backup["label"] for backup in self.repository.backups()}
         self.catalog = catalog.keep_backups(own, labels)
         self.catalog.pop("ended", None)
