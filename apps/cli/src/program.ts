@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { getSystemErrorMessage } from 'node:util';
 import { messageOf } from '@berth/kube';
 import { Command } from 'commander';
 import { VERSION } from './assets.ts';
@@ -58,7 +59,9 @@ export function program(bin: Bin, serverBuild?: Promise<void>): Command {
 }
 
 function reportFailure(error: unknown): void {
-  console.error(`error: ${oneLine(messageOf(error))}`);
+  const { path, errno } = Object(error) as NodeJS.ErrnoException;
+  const message = path && errno ? `Can't use ${path}: ${getSystemErrorMessage(errno)}.` : messageOf(error);
+  console.error(`error: ${oneLine(message)}`);
   process.exitCode = 1;
 }
 

@@ -25,6 +25,8 @@ export interface ActionCommand extends Command<ActionInput> {
 }
 
 interface Definition extends Pick<ActionCommand, 'needs'>, Partial<Pick<ActionCommand, 'progress'>> {
+  /** It only takes an earlier request back, and so may wait for a suspension to end. */
+  withdraws?(value: string): boolean;
   /** `subject` is the value without its `#`. */
   whyNot?(live: ApplicationResource, subject: string | undefined, value?: string): ReturnType<ActionCommand['whyNot']>;
 }
@@ -64,7 +66,7 @@ export function actionCommand(action: Action, definition: Definition = {}): Acti
         'value',
         (value?.length ?? 0) > LONGEST_REQUEST ? `Use at most ${LONGEST_REQUEST} characters` : undefined,
       ) ??
-      whyBlocked(live) ??
+      (value && definition.withdraws?.(value) ? undefined : whyBlocked(live)) ??
       definition.whyNot?.(live, value && subjectOf(value), value),
     write: (_, { value }) => ({
       request: {

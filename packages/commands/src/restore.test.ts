@@ -143,3 +143,10 @@ test('of many windows, those around a time are named, and the others counted', (
     ['5, 7, 9', '1, 3, 5', '1, 3, 5'].map((shown) => `${shown}, and 2 more since 1`),
   );
 });
+
+test('while suspended, a restore can be cancelled, and none asked for', () => {
+  const database = { ...shop.status.database, restore: { phase: 'Restoring', request: 'import#1' } };
+  const suspended = { ...shop, spec: { ...shop.spec, suspend: true }, status: { database } };
+  expect(whyNotRestorable(suspended, 'cancel')).toBeUndefined();
+  expect(whyNotRestorable(suspended, 'latest')).toContain('suspended');
+});

@@ -121,5 +121,6 @@ export const restore = actionCommand('restore', {
   needs: 'Give a time or the name of a dump',
   whyNot: (live, _, value) =>
     withoutDatabase(live) ?? (value === undefined ? whyNoTarget(live) : whyNotRestorable(live, value)),
+  withdraws: (value) => parseRestoreRequest(value).kind === 'cancel',
   progress: restoreProgress,
 });

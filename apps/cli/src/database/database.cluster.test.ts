@@ -24,6 +24,10 @@ test('without an archive, dumps are made, restored, undone, copied, exported, im
   expect(await berth('db', 'export', 'shop', join(folder, 'missing/shop.dump'))).toMatchObject({
     stderr: `error: Can't write in ${folder}/missing: no such file or directory.`,
   });
+  expect((await berth('db', 'export', 'shop', folder)).stderr).toContain('is a folder');
+  expect((await berth('db', 'import', 'shop', 'nope')).stderr).toBe(
+    "error: Can't use nope: no such file or directory.",
+  );
   expect(await readdir(folder)).toEqual(['shop.dump']);
   expect(copied).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('staging has the data') });
   const inCopy = (query) => ns.exec('staging-db-0', 'psql', '-XAtc', query, 'staging-db');

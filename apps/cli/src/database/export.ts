@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Readable } from 'node:stream';
@@ -9,6 +10,8 @@ import { exec } from '../run/exec.ts';
 import { type PsqlFlags, startClient } from '../run/psql.ts';
 import { note, write } from '../terminal.ts';
 import { counter } from './counter.ts';
+
+const isFolder = (file: string): boolean => !!statSync(file, { throwIfNoEntry: false })?.isDirectory();
 
 const create = (file: string): Promise<FileHandle> =>
   open(file, 'wx', 0o600).catch(({ errno = 0 }: NodeJS.ErrnoException) => {
@@ -24,6 +27,7 @@ export async function exportDump(session: Session, file: string, flags: PsqlFlag
   if (phase === 'Following' && parseRestoreRequest(request).kind === 'upgrade')
     throw new Error(`The database of ${session.ref.name} is being upgraded. Try again when that has ended.`);
   if (file === '-' && process.stdout.isTTY) throw new Error('A dump is binary. Name a file, or redirect the output.');
+  if (file !== '-' && isFolder(file)) throw new Error(`${file} is a folder. Name a file.`);
   const partial = `${file}.${randomBytes(4).toString('hex')}.partial`;
   const handle = file === '-' ? undefined : await create(partial);
   if (handle) session.cleanUp.defer(() => handle.close().then(() => rm(partial, { force: true })));

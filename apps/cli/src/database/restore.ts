@@ -36,5 +36,7 @@ export async function restore(session: Session, target: string, flags: FollowFla
   const { kind } = parseRestoreRequest(value);
   if (kind === 'import') throw new Error(`An import needs its dump. Run: berth db import ${ref.name} FILE`);
   announce(resource, value);
-  printRestored(ref, await followAction(session, flags, 'restore', value));
+  const { suspend } = resource.spec;
+  printRestored(ref, await followAction(session, suspend ? { wait: false } : flags, 'restore', value));
+  if (suspend) note(`${ref.name} is suspended. The cancel takes effect as soon as you resume it.`);
 }

@@ -87,12 +87,16 @@ export async function importAsRestore(
   announce(session.resource, value);
 
   let upload: Upload = {};
-  let hasFailed = false;
+  let [hasFailed, hasReturned] = [false, false];
   let asking: Promise<Asked> | undefined;
   // Clean-ups run in reverse, so the cancel comes before the end of the stream.
   const sending = { ...session, cleanUp: session.cleanUp.use(new AsyncDisposableStack()) };
   session.cleanUp.defer(async () => {
-    if (!asking || (upload.isWhole && !hasFailed)) return;
+    if (!asking) return;
+    if (upload.isWhole && !hasFailed) {
+      if (!hasReturned) note(`The dump has arrived, so the import goes on. To cancel: berth db restore ${name} cancel`);
+      return;
+    }
     await asking.catch(() => undefined);
     await withdraw(session, value).catch((error: unknown) => {
       note(`Can't cancel the import: ${messageOf(error)}. Run: berth db restore ${name} cancel`);
@@ -117,5 +121,6 @@ export async function importAsRestore(
       : progress;
   };
   const write = (): Promise<Asked> => (asking = ask(session, command, { value }));
-  printRestored(session.ref, await follow(session, { timeout }, { write, progress: judge }));
+  const done = await follow(session, { timeout }, { write, progress: judge }).finally(() => (hasReturned = true));
+  printRestored(session.ref, done);
 }

@@ -29,7 +29,7 @@ BEGIN_SECONDS = int(os.environ.get("UPLOAD_WAIT_SECONDS", "600"))
 SILENT_SECONDS = 3600
 HEAD = 512
 TRAILER = b"-- PostgreSQL database dump complete"
-CUT_SHORT = "The file is cut short, or is no dump of pg_dump. Check that pg_dump ended well, and send it again."
+CUT_SHORT = "The file is cut short, damaged or no dump of pg_dump. Check that pg_dump ended well, and send it again."
 NO_ROOM = "The import's pod has too little room for the file. Free some of its node's disk, or send a smaller dump."
 
 

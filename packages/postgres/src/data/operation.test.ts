@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { refusal } from '../../../operator/test/memory-cluster.ts';
 import { ARCHIVE, DUMP, SimulatedDatabase } from '../../test/simulated-database.ts';
+import { jobState } from '../pods/job-state.ts';
 
 const RESTORE = 'delivion.io/restore';
 const TIME = '2026-01-02T00:00:00Z';
@@ -61,6 +62,40 @@ test("an import's Jobs stay until their results are on record", async () => {
   shop.refuse = () => undefined;
   expect((await shop.settle()).status.restore).toMatchObject({ phase: 'Succeeded' });
   expect(shop.tasks).toEqual(['import', 'candidate']);
+});
+
+test('a suspended restore is shown in its step, and a cancel made meanwhile comes before the cut-over', async () => {
+  const shop = await running();
+  shop.annotations[RESTORE] = DUMP;
+  while (!shop.tasks.includes('candidate')) await shop.runAll();
+  shop.spec.suspend = true;
+  await shop.settle();
+  expect(shop.condition('DatabaseReady').message).toBe(shop.status.restore.message);
+  shop.annotations[RESTORE] = 'cancel';
+  await shop.settle();
+  shop.spec.suspend = false;
+  await shop.settle();
+  expect([shop.status.restore.phase, shop.rows]).toEqual(['Failed', ['old']]);
+});
+
+test('a Job whose pod is gone says so, and not that it has reached a limit', () => {
+  const job = {
+    metadata: { name: 'job', uid: 'owner', labels: { 'delivion.io/task': 'import' } },
+    status: {
+      conditions: [
+        {
+          type: 'Failed',
+          status: 'True',
+          reason: 'BackoffLimitExceeded',
+          message: 'Job has reached the specified backoff limit',
+        },
+      ],
+    },
+  };
+  const containerStatuses = [{ name: 'import', state: { terminated: { exitCode: 255, reason: 'Unknown' } } }];
+  const pod = { metadata: { ownerReferences: [{ uid: 'owner' }] }, status: { containerStatuses } };
+  const messages = [[], [pod]].map((pods) => jobState(job, { jobs: [job], pods, createErrors: new Map() }).message);
+  expect(messages).toEqual(['Its pod was deleted.', 'Its pod ended and left no message, as when its node restarts.']);
 });
 
 test('a second request waits for the running restore', async () => {

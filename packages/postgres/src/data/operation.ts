@@ -99,6 +99,7 @@ function advance(operation: Operation & { step: keyof typeof STEPS }, context: C
     deadline: [seconds, tooLate],
   } = STEPS[operation.step];
   const progress = WORK[operation.step](operation, context);
+  if (context.app.suspend) return present(operation, progress);
   const isOverdue = now - Date.parse(operation.since) > seconds * 1000;
   // Members that were told to stop may have gone on since.
   const isLate = isOverdue && (!progress.done || operation.step === 'stop');

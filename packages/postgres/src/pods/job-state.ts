@@ -42,13 +42,14 @@ export function jobState<Result extends object>(
     .sort((a, b) => (b.finishedAt ?? '').localeCompare(a.finishedAt ?? ''));
   const outcome = end && (end.type === 'Complete' ? 'succeeded' : 'failed');
   const { text, reason, available } = readMessage(exit?.message?.trim() ?? '');
-  const isPodGone = own.length === 0 && end?.reason === 'BackoffLimitExceeded';
+  const silent =
+    own.length === 0 ? 'Its pod was deleted.' : 'Its pod ended and left no message, as when its node restarts.';
   const why =
     exit?.reason === 'OOMKilled'
       ? OUT_OF_MEMORY
       : text ||
         own.find(({ status }) => status?.message)?.status?.message ||
-        (isPodGone ? 'Its pod was deleted.' : end?.message);
+        (end?.reason === 'BackoffLimitExceeded' ? silent : end?.message);
   const refusal = live && createErrors.get(live.metadata.uid);
   return {
     outcome,
