@@ -8,32 +8,24 @@ import {
   resolveVolumeRequest,
   subjectOf,
   type Volume,
-  type VolumeStatus,
 } from '@berth/application';
 import type { Job, PersistentVolumeClaim, Pod } from '@berth/kube';
 import {
   applicationOwners,
   type Claim,
-  type ConditionFinding,
   type Desired,
   desired,
   labelledFor,
-  type Note,
-  progressing,
-  type Readiness,
   type Results,
   refusesUid,
-  request,
   type Step,
-  stalled,
-  type Verdict,
 } from '@berth/plan';
 import { expansionSteps } from '@berth/postgres';
 import { almostFull, misuses, pendingGrowth, refusedChange, sharedArchive } from './findings.ts';
 import { INPUTS, type JobInputs, ownRepository, renderJob, renderSchedule, TASK } from './jobs.ts';
+import { backupFailure, backupVerdict, fillNotes, readinessOf, type VolumeReport } from './report.ts';
 import {
   advance,
-  INCONSISTENT,
   isActive,
   needsVolumeAlone,
   restoreJob,
@@ -41,7 +33,7 @@ import {
   restoreVerdict,
   stopsPods,
 } from './restore.ts';
-import { isoTime, type JobRun, withResults } from './results.ts';
+import { type JobRun, withResults } from './results.ts';
 import { storedState, type VolumeState } from './state.ts';
 
 export interface Observed {
@@ -65,17 +57,6 @@ export interface Context {
   waitingFor?: string;
   backup?: Request;
   restore?: Request;
-}
-
-export interface VolumeReport {
-  readiness?: Readiness;
-  degraded: ConditionFinding[];
-  status: VolumeStatus;
-  notes: Note[];
-  backup?: Verdict;
-  restore?: Verdict;
-  growing?: string;
-  recheckMs?: number;
 }
 
 export interface VolumePlan {
@@ -250,21 +231,11 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
         run: shown.unfilled ? filled : runOf(restoring),
         waitingFor,
       });
-      const stuck = runs.find(
-        ({ job, blocked }) => job.metadata.labels?.[TASK] === 'backup' && blocked?.state === 'stalled',
-      )?.blocked?.message;
-      const failure = volume.archive && (stuck ?? shown.failure);
       return {
         readiness,
         growing: pendingGrowth(volume, live),
         degraded: [
-          failure
-            ? {
-                reason: 'VolumeBackupFailed' as const,
-                message: `The backup of the volume ${volume.name} failed: ${failure}`,
-                commands: [{ name: 'backup' as const }],
-              }
-            : [],
+          backupFailure(volume, shown, runs) ?? [],
           sharedArchive(volume, shown) ?? [],
           almostFull(volume, shown, live) ?? [],
           (live && refusedChange(spec, live)) ?? [],
@@ -290,62 +261,4 @@ export function planVolume(context: Context, spec: Volume, observed: Observed): 
       };
     },
   };
-}
-
-function readinessOf(
-  { name, claim }: Volume,
-  state: VolumeState,
-  {
-    isDeleted,
-    restore,
-    run,
-    waitingFor,
-  }: { isDeleted: boolean; restore: VolumeStatus['restore']; run?: JobRun; waitingFor?: string },
-): Readiness | undefined {
-  if (isDeleted)
-    return stalled(
-      'ClaimDeleted',
-      `The PersistentVolumeClaim ${claim} has been deleted, and goes with its files once no pod has it.`,
-    );
-  const why = run?.failure ?? (run?.blocked?.state === 'stalled' ? run.blocked.message : undefined);
-  if (state.unfilled && why)
-    return stalled(
-      'VolumeArchiveUnreadable',
-      `The volume ${name} can't be filled from its archive, so its pods wait: ${why}`,
-    );
-  if (state.unfilled)
-    return {
-      ...progressing(
-        'VolumeRestoring',
-        waitingFor
-          ? `The new volume ${name} waits for ${waitingFor}.`
-          : `The new volume ${name} gets the files that its archive has.`,
-      ),
-      changesAt: run?.blocked?.changesAt,
-    };
-  if (!restore || !isActive(state.restore)) return undefined;
-  return why && state.restore.step === 'revert'
-    ? stalled('VolumeRestoreFailed', `${restore.message} That fails too, and Berth tries again: ${why}`)
-    : { ...progressing('VolumeRestoring', restore.message), changesAt: run?.blocked?.changesAt };
-}
-
-function fillNotes({ name, restoreFrom }: Volume, run: JobRun | undefined): Note[] {
-  const { restored, isCopy, isInconsistent } = run?.result ?? {};
-  const note = (message: string): Note[] => [{ trigger: 'volume', reason: 'VolumeFilled', message }];
-  if (restored)
-    return note(
-      `The volume ${name} has the files of ${isCopy ? restoreFrom?.application : 'its archive'}, as of ${isoTime(restored)}.${isInconsistent ? ` ${INCONSISTENT}` : ''}`,
-    );
-  return restoreFrom && run
-    ? note(`The volume ${name} starts empty, since ${restoreFrom.application} has no snapshot of it from then.`)
-    : [];
-}
-
-function backupVerdict({ name }: Volume, run: JobRun | undefined, refusal: Readiness | undefined): Verdict {
-  const why = run?.failure ?? [run?.blocked, refusal].find((each) => each?.state === 'stalled')?.message;
-  if (why) return request.failed(`The backup of the volume ${name} failed: ${why}`);
-  if (run?.endedAt) return request.succeeded(`Made the snapshot ${run.result.snapshot} of the volume ${name}.`);
-  return run
-    ? request.running(`The volume ${name} is being backed up.`)
-    : request.pending(`It waits for the volume ${name}.`);
 }
