@@ -27,15 +27,19 @@ interface Comparison {
   rounds: number;
   /** Berth's time, as a multiple of the other's. */
   most?: number;
+  /** Runs before each of the two, and isn't timed. */
+  before?: () => Promise<unknown>;
   ours: () => Promise<unknown>;
   theirs: () => Promise<unknown>;
 }
 
 /** The two take turns, so that both meet the same load. It reports their medians. */
-export async function compare(name: string, { rounds, most, ours, theirs }: Comparison): Promise<void> {
+export async function compare(name: string, { rounds, most, before, ours, theirs }: Comparison): Promise<void> {
   const [own, other]: number[][] = [[], []];
   for (let turn = 0; turn < rounds; turn++) {
+    await before?.();
     other.push(await timed(theirs));
+    await before?.();
     own.push(await timed(ours));
   }
   const [ms, otherMs] = [percentile(own, 0.5), percentile(other, 0.5)];

@@ -123,6 +123,7 @@ async function timeCommands(bench: BenchEnv, folder: string): Promise<void> {
     'db export APP FOLDER/APP.dump',
     'db backup APP',
     'config set APP VARIABLE_0=SERIAL',
+    'rollback APP',
     'restart APP',
   ];
   for (const line of slow) await row(`berth ${line}`, undefined, run(line), 3);

@@ -16,6 +16,7 @@ import { clusterLoss, largeRestore, seededRestores } from './recovery.ts';
 import { pages, scale } from './scale.ts';
 import { badReleases } from './traffic.ts';
 import { largeProof, seededUpgrades } from './upgrades.ts';
+import { volumes } from './volumes.ts';
 import { wal } from './wal.ts';
 
 const PARTS: Record<string, () => Promise<void>> = {
@@ -23,6 +24,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   commands: () => withBenchEnv({ pods: true }, commands),
   transfers: () => withBenchEnv({ pods: true }, transfers),
   interfaces: () => withBenchEnv({ pods: true }, interfaces),
+  volumes: () => withBenchEnv({ pods: true }, volumes),
   scale: () => withBenchEnv({ pods: false }, scale),
   pages: () => withBenchEnv({ pods: false }, pages),
   realistic: realisticBurst,
