@@ -5,9 +5,10 @@ import { findChromium } from '../scripts/test-tools.ts';
 delete process.env.FORCE_COLOR;
 
 const INSTALL = 'install/*.spec.ts';
+const FAULTS = '*.faults.spec.ts';
 // `npm test -- kind` runs these, and `npm test -- playwright` the rest.
 const KIND_INSTALL = 'install/chart.spec.ts';
-const KIND_LONG = ['dashboard/recovery.spec.ts', 'kind/*.spec.ts'];
+const KIND_LONG = ['dashboard/recovery.spec.ts', 'kind/pods.spec.ts'];
 const KIND_SHORT = 'dashboard/{create,database,main-job,releases}.spec.ts';
 
 export default defineConfig({
@@ -18,7 +19,8 @@ export default defineConfig({
     { name: 'kind-long', testMatch: KIND_LONG },
     { name: 'kind-short', testMatch: KIND_SHORT },
     { name: 'install', testMatch: INSTALL, testIgnore: KIND_INSTALL },
-    { name: 'server', testMatch: '**/*.spec.ts', testIgnore: [INSTALL, ...KIND_LONG, KIND_SHORT] },
+    { name: 'server', testMatch: '**/*.spec.ts', testIgnore: [INSTALL, FAULTS, ...KIND_LONG, KIND_SHORT] },
+    { name: 'faults', testMatch: FAULTS },
   ],
   // Tests share one cluster, so each limits its server to namespaces of its own.
   fullyParallel: true,

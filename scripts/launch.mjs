@@ -78,6 +78,14 @@ function startsLocalCluster() {
   return !args.some((arg) => /^(--kubeconfig|--context|--help|--version|-h|-V)(=|$)/.test(arg));
 }
 
+async function kindFaults() {
+  await installToolsFor('kind');
+  const playwright = ['npx', 'playwright', 'test', '--config=e2e', '--project=faults'];
+  return run(process.execPath, ['packages/local-cluster/scripts/cluster.ts', 'with-docker', ...playwright], {
+    cwd: ROOT,
+  });
+}
+
 const TASKS = {
   async start() {
     if (startsLocalCluster()) return startWithLocalCluster();
@@ -103,7 +111,8 @@ const TASKS = {
     await build();
     const env = { ...process.env, BERTH_FAULT_SEEDS: args[0] ?? '1-200' };
     const vitest = ['vitest', 'run', '--project=faults', '--reporter=verbose', ...(args[0] ? ['e2e/faults'] : [])];
-    process.exitCode = await run('npx', vitest, { cwd: ROOT, env });
+    const failed = await run('npx', vitest, { cwd: ROOT, env });
+    process.exitCode = failed || (args[0] ? 0 : await kindFaults());
   },
   async cluster() {
     await install();
