@@ -2,8 +2,10 @@
 // script that creates the same objects, the floor and Berth take turns, each on a new cluster. Unlike the script, an
 // operator needs each Application stored, its secret fetched and its objects watched.
 import { createServer } from 'node:http';
+import { applicationKind, findCondition } from '@berth/application';
 import { kinds } from '@berth/kube';
 import { listen } from '@berth/testing';
+import { execa } from 'execa';
 import {
   type BenchEnv,
   berthRequests,
@@ -28,12 +30,12 @@ const variables = (prefix: string, name: string): object[] =>
     value: `a value for ${name}, ${index}`,
   }));
 
-const realistic = (name: string, source: string): { kind: string; [field: string]: unknown } => ({
+const realistic = (name: string, source: string, replicas = 0): { kind: string; [field: string]: unknown } => ({
   apiVersion: 'delivion.io/alpha1',
   kind: 'Application',
   metadata: { name },
   spec: {
-    replicas: 0,
+    replicas,
     ingress: { host: `${name}.example.com` },
     externalsecret: `${source}/${name}`,
     template: {
@@ -143,9 +145,25 @@ export async function realisticBurst(): Promise<void> {
   report("… Berth's requests for each", of('requests', 0.5), '');
 }
 
+/** With one replica, since a stopped app gets a pod for its page. The controllers are paused, so that none has a pod. */
 export async function realisticMemory(bench: BenchEnv): Promise<void> {
   using source = await serveSecrets();
-  await inParallel(10_000, 16, (index) => bench.ns.create(realistic(`app-${index}`, source.url)));
+  using _paused = await pauseControllers(bench.cluster);
+  const applications = await watch(bench, applicationKind, {});
+  const converted = new Set<string>();
+  const done = applications.next(
+    ({ metadata, status }) =>
+      findCondition(status, 'ExternalSecretReady')?.status === 'True' && converted.add(metadata.name).size === 10_000,
+  );
+  await inParallel(10_000, 16, (index) => bench.ns.create(realistic(`app-${index}`, source.url, 1)));
+  await done.finally(() => applications.stop());
   await settle(bench);
   report('Resident memory with 10,000 realistic Applications', await residentMegabytes(bench), 'MB', 600);
+}
+
+/** Only the Docker-less node has them among this machine's processes. */
+async function pauseControllers({ port }: BenchEnv['cluster']): Promise<Disposable> {
+  const { stdout } = await execa('pgrep', ['-f', `^kube-controller-manager .*berth-cluster-${port}/`]);
+  process.kill(Number(stdout), 'SIGSTOP');
+  return { [Symbol.dispose]: () => process.kill(Number(stdout), 'SIGCONT') };
 }
