@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { chmodSync, cpSync, existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FOLDER, volume } from '../test/volume.ts';
+import { FOLDER, quickVolume, volume } from '../test/volume.ts';
 
 test('one file comes back alone, a restore can be undone, and half of one is put back', async () => {
   const { run, write, files, repository } = volume();
@@ -31,6 +32,28 @@ test('one file comes back alone, a restore can be undone, and half of one is put
   expect(files()).toEqual({ 'a/größe [1]*.txt': 'odd', 'a/größe 1.txt': 'old', 'lost+found/kept': '' });
   rmSync(join(repository, 'data'), { recursive: true });
   expect(await run('check', { SNAPSHOT })).toHaveProperty('failure');
+});
+
+test('a snapshot of many files fails its check for its own damage, and not for that of another', async () => {
+  const { run, write, repository } = quickVolume();
+  const packs = () => globSync(join(repository, 'data/*/*'));
+  async function backUp() {
+    write(Object.fromEntries(Array.from({ length: 600 }, (_, n) => [`a/${n}`, randomBytes(1000).toString('hex')])));
+    return { SNAPSHOT: (await run('backup')).snapshot };
+  }
+  const [first, earlier] = [await backUp(), packs()];
+  const second = await backUp();
+  expect(await run('check', second)).toEqual({});
+
+  const [largest] = packs()
+    .filter((pack) => !earlier.includes(pack))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
+  const bytes = readFileSync(largest);
+  bytes[100_000] ^= 1;
+  chmodSync(largest, 0o600);
+  writeFileSync(largest, bytes);
+  expect(await run('check', first)).toEqual({});
+  expect(await run('check', second)).toHaveProperty('failure');
 });
 
 test("a new volume gets its own archive's files, or else its source's, and one that has files keeps them", async () => {

@@ -34,7 +34,8 @@ test('an edit in the midst of a burst leaves the first release on record, with i
   operator.options.concurrency = 9;
   await Promise.all(names.map((name) => ns.create(application(name, { replicas: 0 }))));
   // The one worker for the backlog is held at the fifth Deployment.
-  const [{ create }, held, gate] = [KubeClient.prototype, Promise.withResolvers(), Promise.withResolvers()];
+  const [held, gate] = [Promise.withResolvers(), Promise.withResolvers()];
+  const create = Reflect.get(KubeClient.prototype, 'create');
   const created = [];
   using _spy = vi.spyOn(KubeClient.prototype, 'create').mockImplementation(async function (kind, object, ...rest) {
     if (kind.kind === 'Deployment' && created.push(object.metadata.name) === 5) {
@@ -52,9 +53,6 @@ test('an edit in the midst of a burst leaves the first release on record, with i
   const patch = [{ op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'busybox' }];
   await ns.kubectl('patch', `application/${name}`, '--type=json', '--field-manager=bob', '-p', JSON.stringify(patch));
   await eventually(async () => (await records()).some(({ number }) => number === 2)).finally(gate.resolve);
-  const releases = (await records()).map(({ number, state }) => [number, state.author === 'bob']);
-  expect(releases.sort()).toEqual([
-    [1, false],
-    [2, true],
-  ]);
+  const isBobs = Object.fromEntries((await records()).map(({ number, state }) => [number, state.author === 'bob']));
+  expect(isBobs).toEqual({ 1: false, 2: true });
 });

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -19,6 +20,8 @@ WRONG_PASSWORD = 12
 PROBE_SECONDS = int(os.environ.get("PROBE_SECONDS", "45"))
 # The tag of a snapshot that lacks a consistent copy of a SQLite database.
 INCONSISTENT = "inconsistent"
+# A request to a bucket takes about as long as reading this much, and a start of restic as long as so many requests.
+REQUEST_BYTES, START_REQUESTS = 1 << 18, 500
 STAMP = re.compile(r"(writer|second):([^:]+):(\d+):(\d+):([^:]+):([^:]+)")
 
 
@@ -171,6 +174,19 @@ class Repository:
             if each.id == snapshot:
                 return each
         raise Failure("The archive no longer has that snapshot.")
+
+    def read_through(self, snapshot: str, paths: list[str], files: int) -> None:
+        """Fails if one of these `files` is damaged. `dump` makes a request for each, and `check` reads whole packs."""
+        # The damage that `check` finds may be in another snapshot.
+        with contextlib.suppress(Failure):
+            if files > START_REQUESTS and self.size() < files * REQUEST_BYTES:
+                self.run("--no-lock", "check", "--read-data", discard=True)
+                return
+        for path in paths:
+            self.run("--no-lock", "dump", snapshot, path, discard=True)
+
+    def size(self) -> int:
+        return int(json.loads(self.run("--no-lock", "stats", "--mode=raw-data", "--json"))["total_size"])
 
     def nodes(self, snapshot: str, path: str) -> Iterator[Node]:
         """`path` and all below it, in constant memory."""

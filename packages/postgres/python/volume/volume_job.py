@@ -163,12 +163,13 @@ def check() -> None:
     if not repository.exists():
         raise Failure("The archive no longer has that snapshot.")
     found = repository.find(snapshot)
-    kinds, filled, needed = set(), set(), 0
+    kinds, filled, needed, files = set(), set(), 0, 0
     for folder in found.paths:
         for node in repository.nodes(snapshot, f"{folder}{path}"):
             kinds.add(node["type"])
             if node["type"] == "file":
                 filled.add(folder)
+                files += 1
             needed += max(0, node.get("size", 0) - size_of(ROOT / Path(node["path"]).relative_to(folder)))
     # An undo removes what its restore has added.
     if not kinds and not found.is_undo:
@@ -178,8 +179,7 @@ def check() -> None:
         raise Failure(
             f"It needs {-(-needed >> 20)} MiB more, and the volume has {free >> 20} MiB free. Raise its size."
         )
-    for folder in filled:
-        repository.run("--no-lock", "dump", snapshot, f"{folder}{path}", discard=True)
+    repository.read_through(snapshot, [f"{folder}{path}" for folder in filled], files)
     target = ROOT / path.lstrip("/")
     if path and (filled - {str(ROOT)} or is_database(target) or databases_in(target)):
         result["hasSqlite"] = True
