@@ -1,6 +1,6 @@
-// Each Application has two containers, 30 variables, a port, an Ingress and an external secret, and zero replicas. A
-// script that creates the same objects, the floor and Berth take turns, each on a new cluster. Unlike the script, an
-// operator needs each Application stored, its secret fetched and its objects watched.
+// Each Application has two containers, 30 variables, a port, an Ingress and an external secret. Kubernetes' controllers
+// are paused, so none has a pod. A script that creates the same objects, the floor and Berth take turns, each on a new
+// cluster. Unlike the script, an operator needs each Application stored, its secret fetched and its objects watched.
 import { createServer } from 'node:http';
 import { applicationKind, findCondition } from '@berth/application';
 import { kinds } from '@berth/kube';
@@ -30,12 +30,11 @@ const variables = (prefix: string, name: string): object[] =>
     value: `a value for ${name}, ${index}`,
   }));
 
-const realistic = (name: string, source: string, replicas = 0): { kind: string; [field: string]: unknown } => ({
+const realistic = (name: string, source: string): { kind: string; [field: string]: unknown } => ({
   apiVersion: 'delivion.io/alpha1',
   kind: 'Application',
   metadata: { name },
   spec: {
-    replicas,
     ingress: { host: `${name}.example.com` },
     externalsecret: `${source}/${name}`,
     template: {
@@ -87,6 +86,7 @@ async function createAll(bench: BenchEnv, objects: number, create: (name: string
 async function withoutBerth(way: 'script' | 'minimal operator'): Promise<number> {
   using source = await serveSecrets();
   return await withBenchEnv({ pods: false }, async (bench) => {
+    using _paused = await pauseControllers(bench.cluster);
     const objects = await sampleObjects(bench, source.url);
     await bench.berth.stop();
     using operator = way === 'script' ? undefined : await startMinimalOperator(bench, objects);
@@ -100,6 +100,7 @@ async function withoutBerth(way: 'script' | 'minimal operator'): Promise<number>
 async function byBerth(): Promise<{ seconds: number; fetches: number; secretMs: number; requests: number }> {
   using source = await serveSecrets();
   return await withBenchEnv({ pods: false }, async (bench) => {
+    using _paused = await pauseControllers(bench.cluster);
     const objects = (await sampleObjects(bench, source.url))(SAMPLE).length;
     const before = await berthRequests(bench);
     const { seconds, appeared } = await createAll(bench, objects, (name) =>
@@ -145,7 +146,6 @@ export async function realisticBurst(): Promise<void> {
   report("… Berth's requests for each", of('requests', 0.5), '');
 }
 
-/** With one replica, since a stopped app gets a pod for its page. The controllers are paused, so that none has a pod. */
 export async function realisticMemory(bench: BenchEnv): Promise<void> {
   using source = await serveSecrets();
   using _paused = await pauseControllers(bench.cluster);
@@ -155,7 +155,7 @@ export async function realisticMemory(bench: BenchEnv): Promise<void> {
     ({ metadata, status }) =>
       findCondition(status, 'ExternalSecretReady')?.status === 'True' && converted.add(metadata.name).size === 10_000,
   );
-  await inParallel(10_000, 16, (index) => bench.ns.create(realistic(`app-${index}`, source.url, 1)));
+  await inParallel(10_000, 16, (index) => bench.ns.create(realistic(`app-${index}`, source.url)));
   await done.finally(() => applications.stop());
   await settle(bench);
   report('Resident memory with 10,000 realistic Applications', await residentMegabytes(bench), 'MB', 600);
