@@ -73,10 +73,13 @@ test('the keyboard alone finds an Application and acts on it', async ({ page, ns
 test('nothing fades or slides for a user who asks for reduced motion', async ({ page }) => {
   await page.goto('/new');
   await expect(page.getByRole('switch', { name: 'Database' })).toBeVisible();
+  // In one call: an element that is removed between two has no style, and would count.
   const moving = (): Promise<number> =>
-    page
-      .locator('body *')
-      .evaluateAll((all) => all.filter((each) => getComputedStyle(each).transitionDuration !== '0s').length);
+    page.evaluate(
+      () =>
+        [...document.querySelectorAll('body *')].filter((each) => getComputedStyle(each).transitionDuration !== '0s')
+          .length,
+    );
   expect(await moving()).toBeGreaterThan(0);
   await page.emulateMedia({ reducedMotion: 'reduce' });
   expect(await moving()).toBe(0);
