@@ -5,7 +5,7 @@ import path from 'node:path';
 
 // Left alone, V8's young generation grows to 128 MB, and the old one to four times what is live.
 // Only flags at Node's start limit them.
-const SMALL_HEAP = ['--max-semi-space-size=8', '--heap-growing-percent=30'];
+const SMALL_HEAP = ['--max-semi-space-size=8', '--heap-growing-percent=20'];
 if (!SMALL_HEAP.every((flag) => process.execArgv.includes(flag))) {
   const { execPath, execArgv, argv } = process;
   // glibc would keep freed memory apart for each thread.
