@@ -44,8 +44,6 @@ export interface Application extends Omit<ApplicationSpec, 'service' | 'database
   requests: Request[];
   /** Who made this generation, where the operator knows. */
   edit?: { author?: string; rolledBackTo?: string };
-  /** It is new, and others wait for their first reconcile. A second one follows, for what no pod needs. */
-  isRushed?: boolean;
   /** The annotation that says where an image came from. It may be about an earlier edit. */
   promotion?: string;
   /** A preview whose data has owner references. */

@@ -1,5 +1,4 @@
 import {
-  type Application,
   type ApplicationResource,
   actorOf,
   applicationKind,
@@ -58,8 +57,6 @@ interface ApplicationState extends ReconcileState {
   validated?: number;
   /** Its objects have had what those of an earlier release need. */
   isMigrated?: boolean;
-  /** What a rushed reconcile saw, until a second one has recorded that release. */
-  rushed?: { resource: ApplicationResource; edit: Application['edit'] };
   /** When a burst first put off its status. */
   deferredAt?: number;
   reported: Reported;
@@ -115,10 +112,6 @@ export class Worker {
     // Writing now would put back what the garbage collector is removing or orphaning.
     if (!resource || resource.metadata.deletionTimestamp) return 'done';
     try {
-      const rushed = this.#states.get(key)?.rushed?.resource;
-      // An edit must not overtake the record of the first release, which is the one to go back to.
-      if (rushed && rushed.metadata.generation !== resource.metadata.generation)
-        await this.#reconcile(rushed, {}, priority);
       return await this.#reconcile(resource, watched, priority);
     } catch (error) {
       this.#context.sinks.log.warn({ ...refOf(key), error: messageOf(error) }, 'could not finish a reconcile');
@@ -159,13 +152,10 @@ export class Worker {
     const { caches, queue, sinks } = this.#context;
     const started = performance.now();
     const { manager, rolledBackTo } = watched.previousSpec ? watched : authorOf(resource);
-    const key = keyOf(resource.metadata);
+    const app = { ...normalize(resource), edit: { author: manager && actorOf(manager), rolledBackTo } };
+    const key = keyOf(app);
     const known = this.#states.get(key);
-    const isRushed = !known && !resource.status?.conditions && queue.depth('normal') > 0;
-    const edit = known?.rushed?.edit ?? { author: manager && actorOf(manager), rolledBackTo };
-    const app = { ...normalize(resource), isRushed, edit };
     const state = known ?? stateFromStatus(resource);
-    state.rushed = isRushed ? { resource, edit } : undefined;
     this.#states.set(key, state);
 
     for (const step of state.isMigrated ? [] : migrationSteps(resource, cacheReader(resource, ['database'], caches))) {
@@ -214,7 +204,7 @@ export class Worker {
     const { caches, queue } = this.#context;
     const [key, isFirst] = [keyOf(resource.metadata), !resource.status?.conditions];
     const mayWait = priority === 'normal' || (priority === 'urgent' && isFirst);
-    if (!result.failed && (state.rushed || (mayWait && queue.depth('normal') > 0))) {
+    if (mayWait && !result.failed && queue.depth('normal') > 0) {
       if (isFirst) state.deferredAt ??= performance.now();
       queue.add(key, 'idle');
       return true;

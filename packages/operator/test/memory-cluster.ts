@@ -129,7 +129,7 @@ export class MemoryCluster {
   };
 
   /** One reconcile. `writes` then has those of this one alone. */
-  async reconcile({ metadata, ...manifest }, { isRushed = false } = {}) {
+  async reconcile({ metadata, ...manifest }) {
     const resource = {
       ...manifest,
       metadata: { namespace: 'team', uid: 'uid', generation: 1, ...metadata },
@@ -148,7 +148,7 @@ export class MemoryCluster {
     this.writes = [];
     if (resource.metadata.uid !== (this.#uid ??= resource.metadata.uid)) this.restart();
     this.#uid = resource.metadata.uid;
-    const result = await reconcile(resource, { ...normalize(resource), isRushed }, context, this.state);
+    const result = await reconcile(resource, normalize(resource), context, this.state);
     this.status = wire(result.status);
     return result;
   }

@@ -1,7 +1,7 @@
 import { withRelease } from '@berth/application';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { MemoryCluster, refusal } from '../../test/memory-cluster.ts';
+import { refusal } from '../../test/memory-cluster.ts';
 import { application } from '../../test/operator.ts';
 import { later, MIGRATING, ReleasedApp, released, WATCH_MS } from '../../test/releases.ts';
 
@@ -292,18 +292,4 @@ test('whatever happens, and wherever Berth is killed: one success at most, one c
     expect([shop.images(), shop.condition('Ready').status]).toEqual([['last', 'last'], 'True']);
   });
   await fc.assert(property, { seed: 14, numRuns: 60 });
-});
-
-test('in a burst a first release is recorded by the second reconcile, unless it has a command', async () => {
-  const recordOf = ({ objects }) => objects.get('ConfigMap/shop-release-1')?.data;
-  const [rushed, calm, migrating] = [new MemoryCluster(), new MemoryCluster(), new MemoryCluster()];
-  await rushed.reconcile(application('shop'), { isRushed: true });
-  expect([...rushed.objects.keys()]).toEqual(['Deployment/shop']);
-  const deployment = structuredClone(rushed.objects.get('Deployment/shop'));
-  for (const cluster of [rushed, calm]) await cluster.reconcile(application('shop'));
-  expect(recordOf(calm)).toBeDefined();
-  expect([recordOf(rushed), rushed.objects.get('Deployment/shop')]).toEqual([recordOf(calm), deployment]);
-
-  await migrating.reconcile(application('shop', MIGRATING), { isRushed: true });
-  expect(recordOf(migrating)).toBeDefined();
 });

@@ -99,9 +99,7 @@ export function planReleases(app: Application, observed: Observed, bindings: Bin
   const isBrief = newest === history.current && workloads.deployments.length === 0 && waitsBriefly(bindings);
   // A first release that only waited for its variables would be one to roll back to, without them.
   const lacksConfig = history.releases.length === 1 && !!app.config && !newest.content.config;
-  // In a burst, the other Deployments go first. This record can be made from its own, as after a crash.
-  const canWait = app.isRushed && history.releases.length === 1 && !newest.content.command && !app.config;
-  const isPutOff = !history.isRecorded && (isBrief || lacksConfig || canWait);
+  const isPutOff = !history.isRecorded && (isBrief || lacksConfig);
   const steps = history.releases
     .filter(
       (each, index) =>
